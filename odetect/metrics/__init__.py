@@ -1,0 +1,1 @@
+"""Scoring: matching, reports and the `evaluate` module."""

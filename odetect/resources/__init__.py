@@ -1,0 +1,1 @@
+"""Getting and reading corpora, lexicons, word vectors and the parser."""

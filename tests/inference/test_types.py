@@ -1,0 +1,104 @@
+import pytest
+from samples import texts
+
+import odetect
+
+SUBTYPES = {
+    "Life.Be-Born": "She was born in Lagos in 1950.",
+    "Life.Marry": "The couple married in June.",
+    "Life.Divorce": "He divorced his wife last year.",
+    "Life.Injure": "Three workers were injured in the crash.",
+    "Life.Die": "The old king died on Sunday.",
+    "Movement.Transport": "The minister travelled to Cairo.",
+    "Transaction.Transfer-Ownership": "They bought a factory.",
+    "Transaction.Transfer-Money": "The bank paid him $5 million.",
+    "Business.Start-Org": "She founded the company in 1998.",
+    "Business.Merge-Org": "The two banks merged in March.",
+    "Business.Declare-Bankruptcy": "The airline's bankruptcy shocked investors.",
+    "Business.End-Org": "The firm folded after two years of losses.",
+    "Conflict.Attack": "Troops fired on the crowd.",
+    "Conflict.Demonstrate": "Thousands protested outside the parliament.",
+    "Contact.Meet": "The two leaders met in Geneva.",
+    "Contact.Phone-Write": "She phoned her lawyer.",
+    "Personnel.Start-Position": "The school hired a new teacher.",
+    "Personnel.End-Position": "The firm fired its manager.",
+    "Personnel.Nominate": "The president nominated her for the court.",
+    "Personnel.Elect": "He was elected mayor in 2001.",
+    "Justice.Arrest-Jail": "Police arrested two men.",
+    "Justice.Release-Parole": "The prisoners were released from jail on Friday.",
+    "Justice.Trial-Hearing": "His trial for murder lasted a month.",
+    "Justice.Charge-Indict": "A grand jury indicted the banker.",
+    "Justice.Sue": "The tenants sued their landlord.",
+    "Justice.Convict": "The jury convicted him of fraud.",
+    "Justice.Sentence": "The judge sentenced her to ten years.",
+    "Justice.Fine": "The court fined the company $2 million.",
+    "Justice.Execute": "The murderer was executed by firing squad.",
+    "Justice.Extradite": "Spain extradited the suspect to Peru.",
+    "Justice.Acquit": "The jury acquitted the driver.",
+    "Justice.Appeal": "Her lawyers appealed against the conviction.",
+    "Justice.Pardon": "The governor pardoned the convicted thief.",
+}
+
+
+@pytest.fixture(scope="module")
+def frame_rules():
+    return odetect.load("frame-rules")
+
+
+def test_all_33_subtypes_are_reachable(default, frame_rules):
+    assert set(default.types) == set(frame_rules.types) == set(SUBTYPES)
+    assert len(SUBTYPES) == 33
+
+
+@pytest.mark.parametrize(("subtype", "text"), SUBTYPES.items())
+def test_an_example_of_each(default, frame_rules, subtype, text):
+    assert subtype in [event["type"] for event in default(text)]
+    assert subtype in [event["type"] for event in frame_rules(text)]
+
+
+@pytest.mark.parametrize("text", ["She started to cry.", "He gave her a smile.", "She chose the salad."])
+def test_loose_entries_are_for_frame_rules_alone(default, frame_rules, text):
+    assert {event["type"] for event in default(text)} == {None}
+    assert frame_rules(text)
+
+
+def test_the_bundled_mapping_names_real_frames(default):
+    assert default.labeller.mapping.frames <= set(default.frames)
+
+
+def test_participants():
+    text = "The rebels attacked the village on Monday."
+    (event,) = odetect.load(arguments=True)(text)
+    roles = {argument["role"]: argument["text"] for argument in event["arguments"]}
+    assert roles == {"Assailant": "The rebels", "Victim": "the village", "Time": "on Monday"}
+    assert all(text[argument["start"] : argument["end"]] == argument["text"] for argument in event["arguments"])
+
+
+def test_the_parser_has_targets_that_are_no_events():
+    assert {"village", "attacked"} <= set(texts(odetect.load("frame-parser")("The rebels attacked the village.")))
+
+
+def test_a_word_that_framenet_lacks_is_not_forced_into_a_frame(default):
+    assert [event["frame"] for event in default("They blorfed it.")] == [None]
+
+
+def test_an_ontology_of_ones_own(tmp_path):
+    (tmp_path / "own.toml").write_text('[verbal]\nCommerce_buy = { type = "Deal", words = { Big = ["purchase"] } }')
+    events = odetect.load(mapping=tmp_path / "own.toml")("We bought a van. They purchased a ship. He died.")
+    assert [event["type"] for event in events] == ["Deal", "Big", None]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('[verbal]\nAtack = "X"', "'Atack' is not a frame. The nearest names are Attack"),
+        ('[verbs]\nAttack = "X"', "belong under"),
+        ("[verbal]\nAttack = 3", "Attack must be"),
+        ('[forms]\nX = "sued"', r"\[forms\]"),
+        ("[verbal", "not a readable TOML"),
+    ],
+)
+def test_wrong_mappings_are_refused(tmp_path, content, message):
+    (tmp_path / "own.toml").write_text(content)
+    with pytest.raises(odetect.OdetectError, match=message):
+        odetect.load(mapping=tmp_path / "own.toml")

@@ -1,0 +1,1 @@
+"""The rule-based detectors. They are handed the models that they need."""

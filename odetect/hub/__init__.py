@@ -1,0 +1,1 @@
+"""Cards, and the way to and from the Hugging Face Hub."""

@@ -1,0 +1,1 @@
+"""Training, on Trainer and accelerate."""

@@ -1,0 +1,1 @@
+"""odetect inside other frameworks."""

@@ -138,7 +138,7 @@ def checked_event(text: str, given: Any) -> Event:
     spans = given.get("spans") if isinstance(given, dict) else None
     if not (isinstance(spans, list) and spans and all(_is_span(span, len(text)) for span in spans)):
         raise OdetectError(f"an event needs `spans`, pairs of offsets within the {len(text)} characters: {given!r:.80}")
-    covered = "".join("".join(text[start:end] for start, end in sorted(spans)).split())
+    covered = "".join("".join(text[start:end] for start, end in spans).split())
     if not covered:
         raise OdetectError(f"the offsets {spans} cover only whitespace")
     quoted = given.get("text")

@@ -1,6 +1,7 @@
 """The cards in `hub_cards/`, and those generated for a user's model or data."""
 
 import shutil
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -56,13 +57,16 @@ def dataset_card(*, repo_id: str, documents: int, events: int) -> str:
 
 
 def carry_model_card(origin: str | Path, target: Path) -> None:
-    """Give a copy of a model the card of the folder that it came from."""
-    is_default = Path(origin).resolve() == (BUNDLED / "default").resolve()
-    card = CARDS / "models" / "default.md" if is_default else Path(origin) / "README.md"
-    if (
-        Path(origin, "config.json").is_file()
-        and origin != ""
-        and card.is_file()
-        and not (target / "README.md").exists()
-    ):
+    """Give a copy of a model the card of the folder or Hub repository that it came from, if that has one."""
+    from huggingface_hub import hf_hub_download
+
+    if not origin or (target / "README.md").exists():
+        return
+    with suppress(OSError, ValueError):
+        if Path(origin).resolve() == (BUNDLED / "default").resolve():
+            card = CARDS / "models" / "default.md"
+        elif Path(origin).is_dir():
+            card = Path(origin, "README.md")
+        else:
+            card = Path(hf_hub_download(str(origin), "README.md"))
         shutil.copyfile(card, target / "README.md")

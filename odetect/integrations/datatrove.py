@@ -20,7 +20,8 @@ class EventDetector(PipelineStep):
     def __init__(self, model: str = "default", *, threads: int = 1, **options: Any) -> None:
         super().__init__()
         # Executors copy and ship their steps, so the model is loaded where the step runs.
-        self.model, self.options = model, options | {"threads": threads}
+        self.model = model
+        self.options: dict[str, Any] = options | {"threads": threads}
 
     def run(self, data: Iterable[Any], rank: int = 0, world_size: int = 1) -> Iterator[Any]:
         documents, inputs = tee(data)

@@ -48,7 +48,7 @@ class _ReadShard(PipelineStep):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         _hush_datatrove()  # in a new worker, before its task begins
-        vars(self).update(state)
+        self.__dict__.update(state)
 
     def run(self, data: None, rank: int = 0, world_size: int = 1) -> Iterator[Any]:
         from datatrove.data import Document as Item

@@ -44,7 +44,8 @@ def score(
     ]
     counts = [_count(document, events) for document, events in zip(documents, predicted, strict=True)]
     total = _sum(counts)
-    report = _overall(total) | {"documents": len(documents), "gold": total["gold"], "predicted": total["predicted"]}
+    report: Scores = _overall(total)
+    report |= {"documents": len(documents), "gold": total["gold"], "predicted": total["predicted"]}
     report["by_shape"] = {name: _overall(total, name) | {"gold": total[f"gold{name}"]} for name in SHAPES}
     by_domain = defaultdict(list)
     for document, count in zip(documents, counts, strict=True):
@@ -63,7 +64,7 @@ def score(
 
 def pair_by_id(gold: Sequence[Document], predictions: Iterable[Document]) -> list[list[Event]]:
     """Each gold document's predicted events. Documents that share an id are paired in order."""
-    by_id = defaultdict(deque[Document])
+    by_id: dict[str, deque[Document]] = defaultdict(deque)
     for document in predictions:
         by_id[str(document.id)].append(document)
     paired = []

@@ -18,7 +18,7 @@ class GlossClassifier(PreTrainedModel):
         width = 2 * config.hidden_size
         if config.architecture == "transformer":
             self.encoder = without_pooler(AutoModel.from_config(config.encoder_config))
-            width = config.encoder_config.hidden_size
+            width = self.encoder.config.hidden_size
         else:
             self.vectors = FrozenVectors(config.vocab_size, config.vector_size)
         if config.architecture == "dan":

@@ -1,5 +1,6 @@
 """SemCor as natural text, with its annotators' WordNet senses."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -54,7 +55,7 @@ def read_document(file: str) -> SenseTaggedText:
             if not (word in _NO_SPACE_BEFORE or word == "'" or previous in _NO_SPACE_AFTER):
                 text += " "
             start, previous = len(text), word
-            text += _QUOTES.get(word, word).replace("_", " ")
+            text += re.sub(r"_(?='s|[,.])", "", _QUOTES.get(word, word)).replace("_", " ")
             if "lemma" in token.attrib and "lexsn" in token.attrib:
                 lemma = token.attrib["lemma"]
                 tags.append(SenseTag(start, len(text), lemma, _synset(lemma, token.attrib["lexsn"].split(";")[0])))

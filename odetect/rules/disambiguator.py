@@ -31,7 +31,7 @@ class WordFeatures:
     def __call__(self, sentences: Sequence[Sentence]) -> list[torch.Tensor]:
         per_sentence = [windows for _, windows in self.windows(sentences)]
         by_length = sorted((window for windows in per_sentence for window in windows), key=lambda w: len(w.ids))
-        features = {}
+        features: dict[int, torch.Tensor] = {}
         for _, group in groupby(by_length, key=lambda window: len(window.ids)):
             same = list(group)
             for batch in (same[start : start + 64] for start in range(0, len(same), 64)):

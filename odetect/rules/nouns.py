@@ -9,7 +9,8 @@ _NOT_EVENTS = frozenset(
     """manner.n.01 means.n.01 occupation.n.01 status.n.01 relationship.n.03 degree.n.02 office.n.04
     skillfulness.n.01 possibility.n.02 environment.n.01 situation.n.02 function.n.03 art.n.02 music.n.03
     freedom.n.01 being.n.01 wealth.n.01 system.n.07 position.n.06 measure.n.01 tax.n.01
-    time.n.01 thing.n.01 thing.n.02 factor.n.01 atmosphere.n.01 dirt.n.02 safety.n.01 approach.n.01 market.n.01 custom.n.01""".split()
+    time.n.01 thing.n.01 thing.n.02 factor.n.01 atmosphere.n.01 dirt.n.02 safety.n.01
+    approach.n.01 market.n.01 custom.n.01""".split()
 )
 # And these elsewhere, though they happen.
 _ALSO_EVENTS = frozenset(

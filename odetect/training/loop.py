@@ -60,6 +60,7 @@ class _ValidatingTrainer(Trainer):
     """Validates with the product's own scorer, on whole documents, and not on the loss of batches."""
 
     validate: Callable[[PreTrainedModel], float]
+    control: Any
 
     def evaluate(self, *args: Any, **kwargs: Any) -> dict[str, float]:
         self.model.eval()
@@ -115,6 +116,8 @@ def fit(
         ddp_find_unused_parameters=True,
         report_to="none",
     )
+    if arguments.world_size > 1 and arguments.process_index == 0:
+        print(f"Sharing the batches among {arguments.world_size} processes", file=sys.stderr)
     model.to(arguments.device)
     trained = [(name, weight) for name, weight in model.named_parameters() if weight.requires_grad]
     groups = [

@@ -28,7 +28,8 @@ def fit_second_stage(
 ) -> SecondStage:
     """`candidates` are the parser's for each document, with their arguments."""
     labels = {event["type"] for document in documents for event in document.events}
-    examples, is_right = [], []
+    examples: list[Candidate] = []
+    is_right: list[bool] = []
     for document, found in zip(documents, candidates, strict=True):
         matched = {
             column for _, column in match(document.text, document.events, [each.event for each in found]).partial

@@ -10,7 +10,7 @@ from samples import marked
 from odetect import OdetectError, read
 from odetect.events import Document, make_event
 from odetect.formats.output import write
-from odetect.segmentation import as_sentence
+from odetect.segmentation import split_sentences
 from odetect.tagging import decode
 
 
@@ -18,12 +18,13 @@ from odetect.tagging import decode
 def documents(draw):
     parts = st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff"), max_size=6)
     text = "".join(draw(st.lists(parts | st.sampled_from([" ran ", "\r\n", " a-\nb ", ". ", " … ", " # "]))))
-    words = as_sentence(text).spans
-    tags = draw(st.lists(st.integers(0, 4), min_size=len(words), max_size=len(words)))
-    types = st.sampled_from([None, "Conflict.Attack"])
-    return Document(
-        "d", text, [make_event(text, [words[i] for i in nugget], type=draw(types)) for nugget in decode(tags)]
-    )
+    events = []
+    for sentence in split_sentences(text):
+        size = len(sentence.words)
+        for nugget in decode(draw(st.lists(st.integers(0, 4), min_size=size, max_size=size))):
+            label = draw(st.sampled_from([None, "Conflict.Attack"]))
+            events.append(make_event(text, [sentence.spans[word] for word in nugget], type=label))
+    return Document("d", text, events)
 
 
 @pytest.mark.parametrize(("name", "format"), [("a.jsonl", None), ("a.jsonl.gz", None), ("folder", "brat")])

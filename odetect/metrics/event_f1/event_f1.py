@@ -32,12 +32,15 @@ class EventF1(evaluate.Metric):
         return evaluate.MetricInfo(description=__doc__, citation="", inputs_description=_INPUTS, features=features)
 
     def add(self, *, prediction: Any = None, reference: Any = None) -> None:
+        """Add one document."""
         self.add_batch(predictions=[prediction], references=[reference])
 
     def add_batch(self, *, predictions: Any = (), references: Any = ()) -> None:
+        """Add several documents."""
         super().add_batch(predictions=list(map(_as_json, predictions)), references=list(map(_as_json, references)))
 
     def compute(self, *, predictions: Any = None, references: Any = None) -> Any:
+        """Score these documents and those added before."""
         if predictions is not None and references is not None and not len(predictions) and not len(references):
             return super().compute() if self.writer else score_records([], [])
         return super().compute(predictions=predictions, references=references)

@@ -50,7 +50,7 @@ class WikipediaIndex(Wikipedia):
                 key = title_key(name)
                 for _ in range(_MOST_REDIRECTS):
                     query = "SELECT title, sentence, redirect FROM pages WHERE key = ? ORDER BY redirect"
-                    title, sentence, key = database.execute(query, (key,)).fetchone() or ("", "", None)
+                    title, sentence, key = database.execute(query, (key,)).fetchone() or ("", "", "")
                     if sentence:
                         found[name] = Article(title, sentence)
                     if not key:

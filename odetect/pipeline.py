@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import torch
 import transformers
 from transformers.pipelines import PIPELINE_REGISTRY, Pipeline
 
@@ -32,6 +33,8 @@ class EventDetectionPipeline(Pipeline):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         from odetect.inference.loading import TAGGER_TYPES, LoadedTagger
 
+        if kwargs.get("device") is None and torch.backends.mps.is_available():
+            kwargs["device"] = "cpu"  # as `odetect.load` chooses, so that a Mac has the int8 engine too
         super().__init__(*args, **kwargs)
         if self.model.config.model_type not in TAGGER_TYPES:
             raise OdetectError(f"{self.model.name_or_path} is not an event detector. Train one with `odetect train`")

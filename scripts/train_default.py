@@ -6,7 +6,7 @@ import re
 import shutil
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import accumulate
 from pathlib import Path
@@ -22,6 +22,7 @@ from odetect.files import BUNDLED
 from odetect.formats import read
 from odetect.formats.output import write
 from odetect.frames import Lexicon
+from odetect.inference.engines import usable_cores
 from odetect.inference.loading import LoadedTagger, read_config
 from odetect.inference.reader import Reader, softmax
 from odetect.inference.windows import WindowMaker
@@ -31,7 +32,7 @@ from odetect.resources import framenet, semcor, sw100
 from odetect.rules.detectors import RuleDetector
 from odetect.rules.disambiguator import NeuralDisambiguator
 from odetect.segmentation import Sentence, as_sentence, split_sentences
-from odetect.tagging import tag_document
+from odetect.tagging import MASKED, TAGS, tag_document
 from odetect.training.batches import Example, tagging_examples
 from odetect.training.calibration import fit_calibration
 from odetect.training.frame_data import build_lexicon, frame_examples, role_names
@@ -43,6 +44,17 @@ TEACHER = "FacebookAI/roberta-base"
 HELD_OUT = "politics"
 DISTANT_WORDS = 170_000
 TAUGHT_WORDS = 550_000
+RULE_SHARE = 0.3
+_OBJECT = r"(?:it|them|him|her|me|us|(?:the|a|an|his|her|their|its|my|your) \w+(?: \w+)?)"
+MOVED_PARTICLE = re.compile(rf"\w {_OBJECT} (?:(?:up|down|off|out|away|back)\b(?! of)|(?:on|over|in) ?[.,])")
+ENERGY = re.compile(r"\b(?:lights|the light|heat|energy|electricity|sunlight)\b")
+LIGHT_VERB = re.compile(
+    r"\b(?:mak(?:es?|ing)|made|tak(?:es?|ing)|took|giv(?:es?|ing)|gave|gets?|got|keeps?|kept|bec[ao]mes?) "
+    r"(?:an?|the|it|them|him|people|more|less|very|too) "
+)
+STUDENT_SCHEDULE = Schedule(batch_tokens=768, learning_rate=2e-4, head_learning_rate=1e-3, checkpoints=16)
+FINAL_SCHEDULE = Schedule(learning_rate=7e-5, head_learning_rate=3e-4, checkpoints=1)
+POLISHING_SCHEDULE = replace(FINAL_SCHEDULE, learning_rate=4e-5)
 
 
 def varied_paragraphs(articles: Path, *, words: int) -> list[str]:
@@ -73,6 +85,11 @@ def first_words(texts: list[str], words: int) -> list[str]:
 def tagged(documents: list[Document], encoder: str) -> list[Example]:
     windows = WindowMaker(AutoTokenizer.from_pretrained(encoder).backend_tokenizer)
     return list(tagging_examples(map(tag_document, documents), windows))
+
+
+def rule_tags(texts: list[str]) -> list[int]:
+    labels = RuleDetector().training_labels(Document("", "\n\n".join(texts)))
+    return [tag for each in tag_document(labels).sentences for tag in each.tags]
 
 
 def set_dropout(model: EventTagger, rate: float) -> None:
@@ -208,26 +225,32 @@ class Recipe:
         folder = self.teacher()
         model = EventTagger.from_pretrained(folder, dtype=torch.bfloat16 if has_fast_bfloat16() else torch.float32)
         model.to("cuda" if torch.cuda.is_available() else "cpu")
-        return LoadedTagger.from_model(model, AutoTokenizer.from_pretrained(folder).backend_tokenizer).reader
+        reader = LoadedTagger.from_model(model, AutoTokenizer.from_pretrained(folder).backend_tokenizer).reader
+        reader.engine.threads = 1 if torch.cuda.is_available() else usable_cores()
+        return reader
 
     def soft_labels(self, name: str, texts: list[str], split: Callable[[str], Iterable[Sentence]]) -> list[np.ndarray]:
-        """The teacher's tag probabilities for the words of each text."""
+        """Tag probabilities for the words of each text: the teacher's, with a vote for RULE wherever it is sure."""
 
         def label(part: list[str], draft: Path) -> None:
             read = self.teacher_reader(part, lambda text, sentence, outputs: [softmax(outputs["logits"])], split)
+            torch.set_num_threads(1)  # a batch on each core is faster than every core on each batch
             rows = [np.concatenate(sentences).astype(np.float16) for sentences in read]
+            torch.set_num_threads(usable_cores())
             save_file({"rows": np.concatenate(rows), "ends": np.cumsum([len(each) for each in rows])}, draft)
 
         labels = []
         for start in range(0, len(texts), 2500):
-            part = load_file(stage(self.work / "soft" / f"{name}-{start}", partial(label, texts[start : start + 2500])))
-            labels += np.split(part["rows"], part["ends"][:-1])
+            part = texts[start : start + 2500]
+            taught = load_file(stage(self.work / "soft" / f"{name}-{start}", partial(label, part)))
+            votes = np.array(cached(self.work / "votes" / f"{name}-{start}", partial(rule_tags, part)))[:, None]
+            blend = (1 - RULE_SHARE) * taught["rows"] + RULE_SHARE * (votes == np.arange(len(TAGS)))
+            labels += np.split(np.where(votes == MASKED, taught["rows"], blend).astype(np.float16), taught["ends"][:-1])
         return labels
 
-    def taught_wikipedia(self) -> list[Example]:
-        texts = first_words(self.paragraphs, TAUGHT_WORDS)
+    def taught_text(self, name: str, texts: list[str]) -> list[Example]:
         examples = []
-        for text, rows in zip(texts, self.soft_labels("wikipedia", texts, split_sentences), strict=True):
+        for text, rows in zip(texts, self.soft_labels(name, texts, split_sentences), strict=True):
             for window in (window for _, windows in self.windows(split_sentences(text)) for window in windows):
                 examples.append(Example(window, rows[: len(window.word_starts)]))
                 rows = rows[len(window.word_starts) :]
@@ -242,38 +265,69 @@ class Recipe:
     @cached_property
     def taught(self) -> dict[str, list[Example]]:
         return {
-            "wikipedia": self.taught_wikipedia(),
+            "wikipedia": self.taught_text("wikipedia", first_words(self.paragraphs, TAUGHT_WORDS)),
             "exemplars": self.taught_framenet(
                 "exemplars", self.exemplars(seed=1, each=1, each_ambiguous=3), exhaustive=False
             ),
             "full text": self.taught_framenet("full-text", self.sentences("train"), exhaustive=True),
         }
 
+    @cached_property
+    def taught_phrases(self) -> list[Example]:
+        """Sentences that look as if they hold a discontinuous nugget, which plain text has too few of."""
+        unused = self.paragraphs[len(first_words(self.paragraphs, TAUGHT_WORDS)) :]
+        bounds = ((text, each.spans) for text in unused for each in split_sentences(text) if len(each.words) <= 26)
+        sentences = [text[spans[0][0] : spans[-1][1]] for text, spans in bounds]
+        texts = [each for each in sentences if MOVED_PARTICLE.search(each)][:600]
+        texts += [each for each in sentences if LIGHT_VERB.search(each)][:1900]
+        records = [each for each in self.sentences("exemplars") if each["text"].count(" ") <= 20]
+        records = [each for each in records if MOVED_PARTICLE.search(each["text"])]
+        records = random.Random(0).sample(records, min(1800, len(records)))
+        return self.taught_text("phrases", texts) + self.taught_framenet("particles", records, exhaustive=False)
+
+    def student_lessons(self) -> list[Example]:
+        examples = 2 * self.taught["wikipedia"] + self.taught["exemplars"] + 2 * self.taught["full text"]
+        return examples + self.frame_examples(self.exemplars(seed=2, each=0, each_ambiguous=3), exhaustive=False)
+
     def student(self) -> Path:
         def make(draft: Path) -> None:
-            examples = 2 * (self.taught["wikipedia"] + self.taught["exemplars"]) + 4 * self.taught["full text"]
-            examples += self.frame_examples(self.exemplars(seed=2, each=0, each_ambiguous=4), exhaustive=False)
             model = EventTagger.from_pretrained(self.frame_parser())
-            schedule = Schedule(batch_tokens=768, learning_rate=2e-4, head_learning_rate=1e-3, checkpoints=16)
-            self.train(model, examples, schedule, draft, 0.0)
+            self.train(model, self.student_lessons(), STUDENT_SCHEDULE, draft, 0.0)
             self.report("student", model, STUDENT)
 
         return stage(self.work / "student", make)
 
-    def finished(self, name: str, gold: list[Document]) -> Path:
-        """The student after its gold labels. FrameNet and the teacher's labels stay in the mix, or it forgets them."""
+    def final_lessons(self, gold: list[Document]) -> list[Example]:
+        return 4 * tagged(gold, STUDENT) + self.taught_phrases + self.reminders(1200, seed=0)
 
+    def reminders(self, count: int, *, seed: int) -> list[Example]:
+        """FrameNet and the teacher's labels stay in the mix, or the student forgets them."""
+        samples = (random.Random(seed).sample(each, min(count, len(each))) for each in self.taught.values())
+        return [example for sample in samples for example in sample]
+
+    def finished(self, name: str, gold: list[Document]) -> Path:
         def make(draft: Path) -> None:
-            examples = 3 * tagged(gold, STUDENT) + self.taught["full text"]
-            for source in ("wikipedia", "exemplars"):
-                examples += random.Random(0).sample(self.taught[source], min(2000, len(self.taught[source])))
             model = EventTagger.from_pretrained(self.student())
-            self.train(
-                model, examples, Schedule(learning_rate=5e-5, head_learning_rate=2e-4, checkpoints=1), draft, 0.1
-            )
-            self.report(name, model, STUDENT)
+            self.train(model, self.final_lessons(gold), FINAL_SCHEDULE, draft, 0.1)
 
         return stage(self.work / name, make)
+
+    @cached_property
+    def energy_sentences(self) -> list[Document]:
+        """WordNet files light and heat under processes, and the guidelines do not. RULE's labels say so."""
+        texts = [each["text"] for each in self.sentences("exemplars") if each["text"].count(" ") <= 16]
+        texts = random.Random(0).sample(found := list(filter(ENERGY.search, texts)), min(450, len(found)))
+        return [RuleDetector().training_labels(Document("", "\n\n".join(texts)))]
+
+    def polishing_lessons(self, gold: list[Document]) -> list[Example]:
+        return tagged(2 * self.energy_sentences + gold, STUDENT) + self.reminders(300, seed=1)
+
+    def polished(self, name: str, gold: list[Document]) -> Path:
+        def make(draft: Path) -> None:
+            model = EventTagger.from_pretrained(self.finished(name, gold))
+            self.train(model, self.polishing_lessons(gold), POLISHING_SCHEDULE, draft, 0.1)
+
+        return stage(self.work / f"{name}-polished", make)
 
     def quantized(self, source: Path, calibration: list[float] | None = None) -> Path:
         """Without `calibration`, it is fitted on the held-out domain."""
@@ -284,7 +338,8 @@ class Recipe:
             model = optimize(EventTagger.from_pretrained(source), tokenizer.backend_tokenizer, sample)
             reader = LoadedTagger.from_model(model, tokenizer.backend_tokenizer).reader
             model.config.calibration = calibration or fit_calibration(reader, self.gold(held_out=True))
-            self.report(draft.name, model, STUDENT)
+            if calibration is None:
+                self.report(draft.name, model, STUDENT)
             model.save_pretrained(draft)
             tokenizer.save_pretrained(draft)
 
@@ -292,11 +347,30 @@ class Recipe:
 
     def candidate(self) -> Path:
         """The whole recipe without the held-out domain: the model to choose and calibrate by."""
-        return self.quantized(self.finished("candidate", self.gold(held_out=False)))
+        return self.quantized(self.polished("candidate", self.gold(held_out=False)))
+
+    def control(self) -> Path:
+        """The candidate without FrameNet: the same nugget labels, to show what the frame heads cost."""
+
+        def make(draft: Path) -> None:
+            set_seed(0)
+            model = EventTagger.from_encoder(load_encoder(STUDENT))
+            gold = self.gold(held_out=False)
+            for output, lessons, schedule, dropout in (
+                (draft.with_name("control-student"), self.student_lessons(), STUDENT_SCHEDULE, 0.0),
+                (draft.with_name("control-finished"), self.final_lessons(gold), FINAL_SCHEDULE, 0.1),
+                (draft, self.polishing_lessons(gold), POLISHING_SCHEDULE, 0.1),
+            ):
+                examples = [Example(each.window, each.tags) for each in lessons if each.tags is not None]
+                self.train(model, examples, schedule, output, dropout)
+            self.report("without frame heads", model, STUDENT)
+            self.report("with frame heads", EventTagger.from_pretrained(self.polished("candidate", gold)), STUDENT)
+
+        return stage(self.work / "control", make)
 
     def final(self) -> Path:
         calibration = read_config(self.candidate())["calibration"]
-        return self.quantized(self.finished("final", sw100.documents(self.sw100, "dev")), calibration)
+        return self.quantized(self.polished("final", sw100.documents(self.sw100, "dev")), calibration)
 
 
 def main() -> None:
@@ -304,12 +378,11 @@ def main() -> None:
     parser.add_argument("--articles", type=Path, required=True, help="Simple Wikipedia, without SW100's articles")
     parser.add_argument("--sw100", type=Path, help="default: download it")
     parser.add_argument("--work", type=Path, default=Path("runs/default"))
-    parser.add_argument("--until", choices=("frame_parser", "teacher", "taught", "student", "candidate", "control"))
+    parser.add_argument("--until", choices=("frame_parser", "teacher", "student", "candidate", "control"))
     options = parser.parse_args()
     recipe = Recipe(options.work, options.sw100, options.articles)
     if options.until:
-        x = getattr(recipe, options.until)
-        callable(x) and x()
+        getattr(recipe, options.until)()
     else:
         shutil.copytree(recipe.final(), BUNDLED / "default", dirs_exist_ok=True)
 

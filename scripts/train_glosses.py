@@ -19,7 +19,7 @@ def trained(architecture: str, work: Path, vectors: list[str]) -> GlossJudge:
     def make(draft: Path) -> None:
         data = {split: rows.to_list() for split, rows in WordnetGlosses().build().items()}
         checkpoints = work / "checkpoints" / architecture
-        rounds = 4 if architecture == "transformer" else 6
+        rounds = 3 if architecture == "transformer" else 5
         judge = train_gloss_classifier(
             architecture, data["train"], data["validation"], checkpoints, vectors=vectors, rounds=rounds
         )

@@ -36,6 +36,9 @@ def export(builder: Builder, root: Path) -> Path:
     target = root / ORGANISATION / builder.NAME
     earlier = DatasetCard.load(target / "README.md").data.get("configs", []) if (target / "README.md").exists() else []
     configs = {config["config_name"]: config for config in earlier}
+    if builder.NAME == SemcorDistant.NAME and "rule" not in (builder.variant, *configs):
+        export(SemcorDistant(), root)  # or the other labeller's config would be the default
+        return export(builder, root)
     replaced = configs.get(builder.variant, {}).get("data_files", [])
     splits, files = builder.build(), []
     with staged(target) as draft:

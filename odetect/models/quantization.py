@@ -10,7 +10,7 @@ from torch import nn
 
 # Beyond this, sums of products saturate on x86 processors without VNNI.
 _MATMUL_LIMIT = 64
-_ZERO_POINT = 128
+_SMOOTHING_STRENGTHS = (0.5, 0.65, 0.8, 0.95)
 
 
 def quantize_rows(matrix: torch.Tensor, limit: int = 127) -> tuple[torch.Tensor, torch.Tensor]:
@@ -47,18 +47,28 @@ class Int8Linear(nn.Module):
         self.register_buffer("int8_weight", torch.zeros(inputs, outputs, dtype=torch.int8))
         self.register_buffer("weight_scale", torch.ones(outputs))
         self.register_buffer("input_gain", torch.ones(inputs))
+        self.register_buffer("zero_point", torch.tensor(128, dtype=torch.uint8))
         self.register_buffer("offset", torch.zeros(outputs))
 
-    def fill(self, original: nn.Linear, reach: torch.Tensor, mean: torch.Tensor) -> None:
-        """Take the weights, given the largest magnitude and the mean of each input channel."""
+    def fill(self, original: nn.Linear, low: torch.Tensor, high: torch.Tensor, sample: torch.Tensor) -> None:
+        """Take the weights, given each input channel's range and a sample of inputs."""
         weight = original.weight.detach().float()
-        # As in SmoothQuant (Xiao et al. 2023), outlier channels share their range with the weights.
-        smoothing = (reach.clamp(min=1e-3) / weight.abs().amax(dim=0).clamp(min=1e-3)).sqrt()
-        self.input_gain = 127 / (reach / smoothing).max().clamp(min=1e-3) / smoothing
-        rows, self.weight_scale = quantize_rows(weight / self.input_gain, _MATMUL_LIMIT)
-        self.int8_weight = rows.T.contiguous()
-        rounding_drift = (weight - self._float_weight()) @ mean
-        self.offset = rounding_drift + (original.bias.detach() if self.had_bias else 0)
+        exact = sample @ weight.T
+
+        def errors(strength: float) -> torch.Tensor:
+            # As in SmoothQuant (Xiao et al. 2023), outlier channels pass some of their range on to the weights.
+            reach, weight_reach = torch.maximum(high, -low).clamp(min=1e-3), weight.abs().amax(dim=0).clamp(min=1e-3)
+            smoothing = reach**strength / weight_reach ** (1 - strength)
+            bottom, top = (low / smoothing).min().clamp(max=0), (high / smoothing).max().clamp(min=1e-3)
+            self.input_gain = 255 / (top - bottom) / smoothing
+            self.zero_point = (-255 * bottom / (top - bottom)).round().to(torch.uint8)
+            rows, self.weight_scale = quantize_rows(weight / self.input_gain, _MATMUL_LIMIT)
+            self.int8_weight = rows.T.contiguous()
+            steps = ((sample * self.input_gain).round() + self.zero_point).clamp(0, 255) - self.zero_point
+            return exact - steps @ self.int8_weight.float() * self.weight_scale
+
+        best = min(_SMOOTHING_STRENGTHS, key=lambda strength: errors(strength).var(dim=0).sum())
+        self.offset = errors(best).mean(dim=0) + (original.bias.detach() if self.had_bias else 0)
 
     def _float_weight(self) -> torch.Tensor:
         return self.int8_weight.T.float() * self.weight_scale.float()[:, None] * self.input_gain.float()
@@ -66,7 +76,7 @@ class Int8Linear(nn.Module):
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
         if not torch.onnx.is_in_onnx_export():
             return nn.functional.linear(inputs, self._float_weight().to(inputs.dtype), self.offset)
-        one, zero_point = torch.tensor(1.0), torch.tensor(_ZERO_POINT, dtype=torch.uint8)
+        one, zero_point = torch.tensor(1.0), self.zero_point
         quantized = torch.onnx.ops.symbolic(
             "QuantizeLinear", (inputs * self.input_gain, one, zero_point), dtype=torch.uint8, shape=inputs.shape
         )

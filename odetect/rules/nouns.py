@@ -10,7 +10,7 @@ _NOT_EVENTS = frozenset(
     skillfulness.n.01 possibility.n.02 environment.n.01 situation.n.02 function.n.03 art.n.02 music.n.03
     freedom.n.01 being.n.01 wealth.n.01 system.n.07 position.n.06 measure.n.01 tax.n.01
     time.n.01 thing.n.01 thing.n.02 factor.n.01 atmosphere.n.01 dirt.n.02 safety.n.01
-    approach.n.01 market.n.01 custom.n.01""".split()
+    approach.n.01 market.n.01 custom.n.01 energy.n.01""".split()
 )
 # And these elsewhere, though they happen.
 _ALSO_EVENTS = frozenset(
@@ -19,7 +19,7 @@ _ALSO_EVENTS = frozenset(
 )
 
 
-_NEVER_EVENTS = frozenset("time thing course order heat energy gravity climate crop soil tax result".split())
+_NEVER_EVENTS = frozenset("time thing course order light heat energy gravity climate crop soil tax result".split())
 _TEMPORAL_PREDICATES = frozenset("late early overdue sudden brief prompt happen occur".split())
 
 

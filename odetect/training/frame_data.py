@@ -100,7 +100,7 @@ def frame_examples(
                     [spans.get(role, (-1, -1)) for role in roles],
                 )
             )
-            if exhaustive and example.targets:
+            if example.targets:
                 example.targets[target[0]] = TARGET_KINDS.index(target_kind(annotation["unit"]))
         if example.frames:
             yield example

@@ -41,9 +41,9 @@ def optimize(model: EventTagger, tokenizer: Tokenizer, texts: Sequence[str]) -> 
 
     def filled(layer: nn.Module) -> nn.Module | None:
         if isinstance(new := int8_layer(layer), Int8Linear):
-            reaches, means = map(torch.stack, zip(*inputs[layer], strict=True))
+            lows, highs, sample = map(torch.cat, zip(*inputs[layer], strict=True))
             # The very largest values are clipped, to leave finer steps for the rest.
-            new.fill(layer, reaches.quantile(0.995, dim=0), means.mean(dim=0))
+            new.fill(layer, lows.quantile(0.002, dim=0), highs.quantile(0.998, dim=0), sample)
         elif new is not None:
             new.fill(layer)
         return new
@@ -66,12 +66,12 @@ def optimize(model: EventTagger, tokenizer: Tokenizer, texts: Sequence[str]) -> 
 
 @torch.no_grad()
 def _observe_inputs(model: EventTagger, tokenizer: Tokenizer, texts: Sequence[str]) -> dict[nn.Module, list[Any]]:
-    """For each linear layer and each sample window, the largest magnitude and the mean of each input channel."""
+    """For each linear layer and each sample window, the range of each input channel, and an eighth of the inputs."""
     seen = defaultdict(list)
 
     def record(layer: nn.Module, inputs: tuple[torch.Tensor]) -> None:
         rows = inputs[0].flatten(end_dim=-2)
-        seen[layer].append((rows.abs().amax(dim=0), rows.mean(dim=0)))
+        seen[layer].append((*rows.aminmax(dim=0, keepdim=True), rows[len(seen[layer]) % 8 :: 8].clone()))
 
     make_windows = WindowMaker(tokenizer)
     share = max(4, _SAMPLE_WINDOWS // max(1, len(texts)))

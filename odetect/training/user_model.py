@@ -53,7 +53,7 @@ def train(
     """
     folder, start_from = Path(output), str(start_from)
     _check_options(architecture, start_from, mapping, epochs, learning_rate)
-    if folder.is_file() or (not overwrite and folder.is_dir() and set(os.listdir(folder)) - {CHECKPOINTS}):
+    if folder.is_file() or (not overwrite and any(entry.name != CHECKPOINTS for entry in folder.glob("[!.]*"))):
         raise OdetectError(f"{folder} is not empty. Choose another folder, or pass --overwrite to replace its model")
     training, held_out = _documents(data, validation, seed, read_options)
     job = (

@@ -24,10 +24,10 @@ def test_semcor_distant_has_a_config_for_each_labeller(cli, monkeypatch, titles)
     monkeypatch.setattr(semcor, "is_held_out", bool)
     named = cli("data", "build", "--labeller", "rule-wp-gc", "--wikipedia", titles).out
     assert named == 'load_dataset("odevent/semcor_distant", "rule-wp-gc")\n'
-    assert cli("data", "build").out == 'load_dataset("odevent/semcor_distant")\n'
     assert list(load_dataset("odevent/semcor_distant", "rule-wp-gc")) == ["train", "validation"]
     train = load_dataset("odevent/semcor_distant")["train"]
     assert train.config_name == "rule"
+    assert cli("data", "build").out == 'load_dataset("odevent/semcor_distant")\n'
     assert train.features["tags"].feature.names == ["O", "B", "I", "DB", "DI"]
     assert len(train[0]["tokens"]) == len(train[0]["tags"])
     assert {"said", "took place"} <= {event["text"] for event in train[0]["events"]}

@@ -15,7 +15,7 @@ SUBTYPES = {
     "Business.Start-Org": "She founded the company in 1998.",
     "Business.Merge-Org": "The two banks merged in March.",
     "Business.Declare-Bankruptcy": "The airline's bankruptcy shocked investors.",
-    "Business.End-Org": "The firm folded after two years of losses.",
+    "Business.End-Org": "The orchestra disbanded after two years of losses.",
     "Conflict.Attack": "Troops fired on the crowd.",
     "Conflict.Demonstrate": "Thousands protested outside the parliament.",
     "Contact.Meet": "The two leaders met in Geneva.",

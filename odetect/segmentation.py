@@ -23,6 +23,7 @@ _ABBREVIATIONS = (
     "|jan|feb|aug|sept|oct|nov|dec"
 )
 _WORD = regex.compile(
+    r"\x1b\[[\d;]{0,20}m(*SKIP)(*FAIL)|"  # colour codes in pasted logs
     rf"(?:\p{{L}}\.){{2,6}}|(?:{_ABBREVIATIONS}|[a-hj-z])\.(?!\.)"
     rf"|{_NEGATION}|{_CLITIC}|[a-z]{{2,6}}(?={_NEGATION})"
     rf"|(?![{_INVISIBLE}]){_LETTER}++(?:(?:{_JOINER}){_LETTER}++){{0,32}}"

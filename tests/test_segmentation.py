@@ -27,6 +27,7 @@ def sentences(text):
         ("# Plans\nwe left", ["# Plans", "we left"]),
         ("- buy milk\n- call Ann", ["- buy milk", "- call Ann"]),
         ("no stop\n \nnew paragraph", ["no stop", "new paragraph"]),
+        ("\x1b[1;32mfailed\x1b[0m twice", ["failed twice"]),
         (" \n\ufeff", []),
     ],
 )

@@ -67,7 +67,7 @@ def optimize(model: EventTagger, tokenizer: Tokenizer, texts: Sequence[str]) -> 
 @torch.no_grad()
 def _observe_inputs(model: EventTagger, tokenizer: Tokenizer, texts: Sequence[str]) -> dict[nn.Module, list[Any]]:
     """For each linear layer and each sample window, the range of each input channel, and an eighth of the inputs."""
-    seen = defaultdict(list)
+    seen: dict[nn.Module, list[Any]] = defaultdict(list)
 
     def record(layer: nn.Module, inputs: tuple[torch.Tensor]) -> None:
         rows = inputs[0].flatten(end_dim=-2)

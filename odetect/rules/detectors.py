@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from odetect.events import Detector, Document, Event, Span, in_order, make_event
+from odetect.resources import wordnet
 from odetect.resources.parser import parse
 from odetect.resources.predicates import predicates
 from odetect.resources.semcor import SenseTaggedText
@@ -116,8 +117,8 @@ def _find_nuggets(doc: Any, senses: SentenceSenses, names: dict[Nugget, bool]) -
     for name, is_event in names.items():
         if is_event:
             found.decide(name, 1.0)
-        elif len(name) > 1:
-            found.taken.update(name)
+        elif len(name) > 1 and not wordnet.senses("_".join(doc[word].text for word in name), "n"):
+            found.taken.update(name)  # Wikipedia rules out only the names that WordNet lacks
     noun_phrases = {token.i: nouns.noun_phrase(token, senses) for token in doc if nouns.is_head_noun(token)}
 
     def eventive_noun(token: verbs.Token) -> list[int]:

@@ -70,7 +70,7 @@ def test_semcor_uses_its_own_senses_and_masks_those_that_do_not_resolve(sense, e
 def test_names_with_eventive_glosses_are_single_nuggets(tmp_path, name):
     (tmp_path / "titles.tsv").write_text(
         "Hurricane Katrina\tHurricane Katrina (2005) was a natural disaster in the United States.\n"
-        "Cultural Revolution\tThe Cultural Revolution was a violent campaign against tradition in China.\n"
+        "Cultural Revolution\tThe Cultural Revolution was a decade in the history of China.\n"
         "Death Valley\tDeath Valley is a desert valley in California.\n"
         "Katrina\tKatrina may refer to:\n"
     )

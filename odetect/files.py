@@ -1,9 +1,10 @@
 """Outputs that appear whole or not at all."""
 
+import hashlib
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -39,6 +40,15 @@ def _move(draft: Path, target: Path) -> None:
     if target.exists():
         shutil.copymode(target, draft)  # a private file stays private
     os.replace(draft, target)
+
+
+def fingerprint(files: Iterable[Path], settings: object = None) -> str:
+    """A short name that changes when a file is moved or rewritten, or when the settings differ."""
+    digest = hashlib.sha256(ascii(settings).encode())
+    for file in files:
+        status = file.stat()
+        digest.update(ascii((str(file.resolve()), status.st_size, status.st_mtime_ns)).encode())
+    return digest.hexdigest()[:16]
 
 
 def cache_folder() -> Path:

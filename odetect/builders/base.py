@@ -1,6 +1,5 @@
 """What the builders share."""
 
-import hashlib
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
@@ -10,6 +9,7 @@ import datasets
 from datasets import ClassLabel, Features, List, Value
 
 from odetect.events import Document
+from odetect.files import fingerprint
 from odetect.tagging import OUTSIDE, TAGS, tag_document
 
 Row = dict[str, Any]
@@ -34,14 +34,13 @@ def event_row(document: Document) -> Row:
     } | document.fields
 
 
-def fingerprint(files: Iterable[Path]) -> str:
-    states = sorted((str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files if file.is_file())
-    return hashlib.sha256(repr(states).encode()).hexdigest()[:16]
+def _state_of(paths: Iterable[Path]) -> str:
+    return fingerprint(sorted(filter(Path.is_file, paths)))
 
 
 @cache
 def _package_fingerprint() -> str:
-    return fingerprint(file for file in Path(__file__).parents[1].rglob("*") if file.suffix != ".pyc")
+    return _state_of(file for file in Path(__file__).parents[1].rglob("*") if file.suffix != ".pyc")
 
 
 class Builder(datasets.GeneratorBasedBuilder):
@@ -53,7 +52,7 @@ class Builder(datasets.GeneratorBasedBuilder):
 
     def __init__(self, *, variant: str = "default", sources: Iterable[Path] = (), **kwargs: Any) -> None:
         self.variant = variant
-        config_id = f"{variant}-{_package_fingerprint()}-{fingerprint(sources)}"
+        config_id = f"{variant}-{_package_fingerprint()}-{_state_of(sources)}"
         super().__init__(dataset_name=self.NAME, config_id=config_id, **kwargs)
 
     def rows(self, split: str) -> Iterable[Row]:

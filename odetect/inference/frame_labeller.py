@@ -28,7 +28,7 @@ class FrameLabeller:
     def __init__(self, engine: Engine, lexicon: Lexicon, roles: Sequence[str], mapping: TypeMapping) -> None:
         self.engine, self.lexicon, self.mapping = engine, lexicon, mapping
         self.frames = list(lexicon.roles)
-        self._frame_ids = {name: index for index, name in enumerate(self.frames)}
+        self.frame_ids = {name: index for index, name in enumerate(self.frames)}
         self._role_ids = {name: index for index, name in enumerate(roles)}
 
     def knows(self, form: str) -> bool:
@@ -59,7 +59,7 @@ class FrameLabeller:
         """The likeliest frame, its probability, and the target's lemma if FrameNet lists it."""
         listed = self.lexicon.forms.get(word_form(sentence.words, target), {})
         logits = outputs["frame_logits"][target[0]].copy()
-        ids = [self._frame_ids[name] for name in listed]
+        ids = [self.frame_ids[name] for name in listed]
         for index in ids:
             logits[index] += LEXICON_BONUS
         best = max(ids, key=logits.__getitem__) if ids else int(logits.argmax())
@@ -90,7 +90,7 @@ class FrameLabeller:
             {
                 "features": np.ascontiguousarray(outputs["role_features"][None]),
                 "distances": np.array([distances(target, len(sentence.words))], dtype=np.int64),
-                "frames": np.array([self._frame_ids[frame]], dtype=np.int64),
+                "frames": np.array([self.frame_ids[frame]], dtype=np.int64),
                 "roles": np.array([[self._role_ids[name] for name in names]], dtype=np.int64),
             }
         )[0].astype(np.float64)

@@ -57,8 +57,8 @@ class FrameParser(Detector):
         listed = [each for each in [*phrases, (word,)] if self.labeller.knows(word_form(sentence.words, each))]
         if len(listed) < 2:
             return listed[0] if listed else (word,)
-        logits, frames = outputs["frame_logits"][word], self.labeller.frames
-        return max(listed, key=lambda each: logits[frames.index(self.labeller.choose(sentence, each, outputs)[0])])
+        logits, ids = outputs["frame_logits"][word], self.labeller.frame_ids
+        return max(listed, key=lambda each: logits[ids[self.labeller.choose(sentence, each, outputs)[0]]])
 
     def _candidates(self, text: str, sentence: Sentence, outputs: Arrays) -> Iterator[Candidate]:
         for target, chance in self.targets(sentence, outputs):

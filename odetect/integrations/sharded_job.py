@@ -1,12 +1,11 @@
 """`odetect detect --workers`: a resumable job on datatrove's local executor."""
 
-import hashlib
 import heapq
 import json
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,7 @@ from odetect import __version__
 from odetect.detectors import NAMES, model_folder
 from odetect.errors import OdetectError
 from odetect.events import Document
-from odetect.files import staged
+from odetect.files import fingerprint, staged
 from odetect.formats import read_source
 from odetect.formats.records import STANDARD_INPUT, Source
 from odetect.integrations.datatrove import EventDetector, PipelineStep
@@ -33,18 +32,12 @@ def _hush_datatrove() -> None:
     logger.disable("datatrove")
 
 
-@dataclass
-class _Input:
-    sources: list[Source]
-    format: str | None
-
-
 class _ReadShard(PipelineStep):
     """datatrove's readers share out whole files and drop empty texts. This shares out records, and keeps all."""
 
-    def __init__(self, input: _Input) -> None:
+    def __init__(self, sources: list[Source], format: str | None) -> None:
         super().__init__()
-        self.input = input
+        self.sources, self.format = sources, format
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         _hush_datatrove()  # in a new worker, before its task begins
@@ -53,11 +46,11 @@ class _ReadShard(PipelineStep):
     def run(self, data: None, rank: int = 0, world_size: int = 1) -> Iterator[Any]:
         from datatrove.data import Document as Item
 
-        by_file = len(self.input.sources) >= 4 * world_size
-        for file, source in enumerate(self.input.sources):
+        by_file = len(self.sources) >= 4 * world_size
+        for file, source in enumerate(self.sources):
             if by_file and file % world_size != rank:
                 continue
-            for record, document in enumerate(read_source(source, self.input.format)):
+            for record, document in enumerate(read_source(source, self.format)):
                 if by_file or (file + record) % world_size == rank:
                     yield Item(
                         document.text, str(document.id), metadata={"place": [file, record], "document": document}
@@ -78,13 +71,6 @@ class _WriteShard(PipelineStep):
                 print(json.dumps([item.metadata["place"], vars(document)], default=str), file=stream)
 
 
-def _fingerprint(files: Iterable[Path], settings: object) -> str:
-    digest = hashlib.sha256(ascii(settings).encode())
-    for file in files:
-        digest.update(ascii((file.resolve(), file.stat().st_size, file.stat().st_mtime_ns)).encode())
-    return digest.hexdigest()
-
-
 def _claim(folder: Path, job: dict[str, str], shards: int) -> int:
     """Start a job in the folder or check that it is this one. Returns its number of shards."""
     manifest = folder / "job.json"
@@ -95,8 +81,8 @@ def _claim(folder: Path, job: dict[str, str], shards: int) -> int:
             draft.write_text(json.dumps(job | {"shards": shards, "format_version": FORMAT_VERSION}))
     stored = json.loads(manifest.read_text())
     check_format(stored["format_version"], str(folder))
-    for part, fingerprint in job.items():
-        if stored[part] != fingerprint:
+    for part, expected in job.items():
+        if stored[part] != expected:
             raise OdetectError(f"{folder} holds an unfinished job with other {part}. Delete it to start afresh")
     return int(stored["shards"])
 
@@ -116,8 +102,8 @@ def detect_in_shards(
     ]
     reading = [(format, source.name, source.text_field, source.id_field, source.encoding) for source in sources]
     job = {
-        "model or options": _fingerprint(model_files, (__version__, model, options)),
-        "inputs": _fingerprint((source.path for source in sources), reading),
+        "model or options": fingerprint(model_files, (__version__, model, options)),
+        "inputs": fingerprint((source.path for source in sources), reading),
     }
     for source in sources:  # a bad record stops the job now, not hours from now
         for _ in read_source(source, format):
@@ -125,7 +111,7 @@ def detect_in_shards(
     folder = output.with_name(f"{output.name}.job")
     shards = _claim(folder, job, _SHARDS_PER_WORKER * workers)
     steps = [
-        _ReadShard(_Input([replace(source, on_bad=_ignore) for source in sources], format)),
+        _ReadShard([replace(source, on_bad=_ignore) for source in sources], format),
         EventDetector(model, **options),
         _WriteShard(folder / "shards"),
     ]

@@ -1,6 +1,5 @@
 """A dump or a table, indexed once in SQLite."""
 
-import hashlib
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -9,7 +8,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from odetect.errors import OdetectError
-from odetect.files import cache_folder, staged
+from odetect.files import cache_folder, fingerprint, staged
 from odetect.resources.wikipedia.dumps import read_pages
 from odetect.resources.wikipedia.pages import Article, Wikipedia, title_key
 from odetect.versions import FORMAT_VERSION, check_format
@@ -21,11 +20,7 @@ class WikipediaIndex(Wikipedia):
     def __init__(self, source: Path) -> None:
         if not source.is_file():
             raise OdetectError(f"{source}: no such file. Give a MediaWiki dump, a title table or `api`")
-        status = source.stat()
-        self.fingerprint = hashlib.sha256(
-            repr((source.resolve(), status.st_size, status.st_mtime_ns)).encode()
-        ).hexdigest()
-        self.path = cache_folder() / f"wikipedia-{self.fingerprint[:16]}.sqlite"
+        self.path = cache_folder() / f"wikipedia-{fingerprint([source])}.sqlite"
         if not self.path.exists():
             self._build(source)
         with closing(sqlite3.connect(self.path)) as database:

@@ -60,7 +60,7 @@ def _records(rows: Any, skipped: int) -> Iterator[tuple[str, Any]]:
                 header.append(f"{name} (column {number})".strip() if name in header or not name.strip() else name)
         elif any(cell.strip() for cell in row[len(header) :]):
             yield place, OdetectError(f"{len(row)} cells under {len(header)} headings: a separator is not quoted")
-        elif any(cell.strip() for cell in row):
+        elif any(cell.strip() for cell in row) and row != ["```"]:  # the end of a Markdown code block
             cells = zip(header, row + [""] * len(header), strict=False)
             yield place, {name: cell for name, cell in cells if cell or not name.startswith("(column ")}
 

@@ -40,6 +40,7 @@ def with_separator(separator):
         ("a.tsv", with_separator("\t")),
         ("a.csv", CSV.replace("id,text", " ID , Text ,,")),
         ("a.csv", f"Export of 3 May,\n\n{CSV}\n,\n"),
+        ("a.csv", f"```csv\n{CSV}```\n"),
         ("a.csv.gz", gzip.compress(CSV.encode())),
     ],
 )

@@ -41,14 +41,15 @@ def load(
         _refuse(model, threshold=threshold, arguments=arguments or None, mapping=mapping)
         return rule_detector(str(model), wikipedia)
     folder = model_folder("default" if model in FRAME_NAMES else model)
-    is_second_stage = read_config(folder).get("model_type") == SECOND_STAGE_TYPE
+    config = read_config(folder)
+    is_second_stage = config.get("model_type") == SECOND_STAGE_TYPE
     tagger = LoadedTagger.from_folder(
         BUNDLED / "default" if is_second_stage else folder, device=device, threads=threads
     )
     if is_second_stage:
         _refuse(model, mapping=mapping)
         parser = tagger.frame_parser(typed_only=True, arguments=True, mapping=folder / "mapping.toml")
-        return SecondStage.load(folder, parser, threshold=threshold, arguments=arguments)
+        return SecondStage.load(folder, config, parser, threshold=threshold, arguments=arguments)
     if model in FRAME_NAMES:
         _refuse(model, threshold=threshold)
         return tagger.frame_parser(typed_only=model == "frame-rules", arguments=arguments, mapping=mapping)

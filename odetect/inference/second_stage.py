@@ -87,8 +87,9 @@ class SecondStage(Detector):
         shutil.copyfile(self.parser.labeller.mapping.path, folder / "mapping.toml")
 
     @classmethod
-    def load(cls, folder: Path, parser: FrameParser, *, threshold: float | None, arguments: bool) -> Self:
-        config: dict[str, Any] = json.loads((folder / "config.json").read_text(encoding="utf-8"))
+    def load(
+        cls, folder: Path, config: dict[str, Any], parser: FrameParser, *, threshold: float | None, arguments: bool
+    ) -> Self:
         weights = load_file(folder / "model.safetensors")
         return cls(
             parser,

@@ -2,17 +2,17 @@
 
 import argparse
 import random
-import re
 import shutil
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
 import torch
+from default_texts import LIGHT_VERB, MOVED_PARTICLE, first_words, sentences_like, varied_paragraphs
+from model_labels import labelled_passages
 from safetensors.numpy import load_file, save_file
 from stages import cached, stage
 from transformers import AutoTokenizer, set_seed
@@ -22,7 +22,6 @@ from odetect.files import BUNDLED
 from odetect.formats import read
 from odetect.formats.output import write
 from odetect.frames import Lexicon
-from odetect.inference.engines import usable_cores
 from odetect.inference.loading import LoadedTagger, read_config
 from odetect.inference.reader import Reader, softmax
 from odetect.inference.windows import WindowMaker
@@ -32,54 +31,22 @@ from odetect.resources import framenet, semcor, sw100
 from odetect.rules.detectors import RuleDetector
 from odetect.rules.disambiguator import NeuralDisambiguator
 from odetect.segmentation import Sentence, as_sentence, split_sentences
-from odetect.tagging import MASKED, TAGS, tag_document
+from odetect.tagging import INSIDE, MASKED, TAGS, tag_document
 from odetect.training.batches import Example, tagging_examples
 from odetect.training.calibration import fit_calibration
 from odetect.training.frame_data import build_lexicon, frame_examples, role_names
-from odetect.training.loop import Schedule, fit, has_fast_bfloat16
+from odetect.training.loop import Schedule, fit
 from odetect.training.optimization import optimize
 
 STUDENT = "sentence-transformers/all-MiniLM-L6-v2"
 TEACHER = "FacebookAI/roberta-base"
 HELD_OUT = "politics"
 DISTANT_WORDS = 170_000
-TAUGHT_WORDS = 550_000
+TAUGHT_WORDS = 1_200_000
+TEMPERATURE = 1.5
 RULE_SHARE = 0.3
-_OBJECT = r"(?:it|them|him|her|me|us|(?:the|a|an|his|her|their|its|my|your) \w+(?: \w+)?)"
-MOVED_PARTICLE = re.compile(rf"\w {_OBJECT} (?:(?:up|down|off|out|away|back)\b(?! of)|(?:on|over|in) ?[.,])")
-ENERGY = re.compile(r"\b(?:lights|the light|heat|energy|electricity|sunlight)\b")
-LIGHT_VERB = re.compile(
-    r"\b(?:mak(?:es?|ing)|made|tak(?:es?|ing)|took|giv(?:es?|ing)|gave|gets?|got|keeps?|kept|bec[ao]mes?) "
-    r"(?:an?|the|it|them|him|people|more|less|very|too) "
-)
-STUDENT_SCHEDULE = Schedule(batch_tokens=768, learning_rate=2e-4, head_learning_rate=1e-3, checkpoints=16)
-FINAL_SCHEDULE = Schedule(learning_rate=7e-5, head_learning_rate=3e-4, checkpoints=1)
-POLISHING_SCHEDULE = replace(FINAL_SCHEDULE, learning_rate=4e-5)
-
-
-def varied_paragraphs(articles: Path, *, words: int) -> list[str]:
-    """Skip what repeats earlier wording, as the many stubs about towns and players do."""
-    paragraphs = [line for each in read(articles) for line in each.text.splitlines() if 20 <= line.count(" ") <= 200]
-    random.Random(0).shuffle(paragraphs)
-    seen: Counter[str] = Counter()
-    chosen = []
-    for rarity in (3, 8, 20, 60):
-        passed_over = []
-        for paragraph in paragraphs:
-            common_words = set(re.findall(r"(?<= )[a-z]{4,}(?=[ ,.])", paragraph))
-            is_prose = len(common_words) >= 0.3 * paragraph.count(" ")
-            if is_prose and sum(seen[word] < rarity for word in common_words) >= 0.07 * paragraph.count(" "):
-                seen.update(common_words)
-                chosen.append(paragraph)
-            elif is_prose:
-                passed_over.append(paragraph)
-        paragraphs = passed_over
-    return first_words(chosen, words)
-
-
-def first_words(texts: list[str], words: int) -> list[str]:
-    totals = accumulate(text.count(" ") + 1 for text in texts)
-    return [text for text, total in zip(texts, totals, strict=True) if total <= words]
+STUDENT_SCHEDULE = Schedule(batch_tokens=1024, learning_rate=2.5e-4, head_learning_rate=1e-3, checkpoints=16)
+FINAL_SCHEDULE = Schedule(learning_rate=6e-5, head_learning_rate=2e-4, checkpoints=1)
 
 
 def tagged(documents: list[Document], encoder: str) -> list[Example]:
@@ -90,6 +57,16 @@ def tagged(documents: list[Document], encoder: str) -> list[Example]:
 def rule_tags(texts: list[str]) -> list[int]:
     labels = RuleDetector().training_labels(Document("", "\n\n".join(texts)))
     return [tag for each in tag_document(labels).sentences for tag in each.tags]
+
+
+def is_instructive(example: Example) -> bool:
+    """Whether the teacher sees a phrase, or is in doubt."""
+    tags = example.tags
+    return tags is not None and bool(tags[:, INSIDE:].max() > 0.3 or tags.max(axis=1).min() < 0.7)
+
+
+def nuggets_only(examples: list[Example]) -> list[Example]:
+    return [Example(each.window, each.tags) for each in examples if each.tags is not None]
 
 
 def set_dropout(model: EventTagger, rate: float) -> None:
@@ -133,58 +110,25 @@ class Recipe:
     def frame_examples(self, records: list[framenet.Record], *, exhaustive: bool) -> list[Example]:
         return list(frame_examples(records, self.lexicon, self.windows, exhaustive=exhaustive))
 
-    def train(
-        self, model: EventTagger, examples: list[Example], schedule: Schedule, draft: Path, dropout: float
-    ) -> None:
-        print(f"{sum(map(len, examples)) * schedule.epochs:,} tokens", flush=True)
-        model.get_input_embeddings().requires_grad_(False)  # faster, and rare words keep their meaning
-        if len(layers := model.encoder.encoder.layer) > 6:
-            model.encoder.embeddings.requires_grad_(False)
-            layers[:3].requires_grad_(False)
-        model.encoder.set_attn_implementation("eager")  # the faster one to train on a CPU
-        set_dropout(model, dropout)
-        fit(model, examples, schedule, self.work / "checkpoints" / draft.name)
-        model.save_pretrained(draft)
-        AutoTokenizer.from_pretrained(TEACHER if len(layers) > 6 else STUDENT).save_pretrained(draft)
-
-    def frame_parser(self) -> Path:
-        """The student's first lessons: FrameNet alone."""
-
-        def make(draft: Path) -> None:
-            set_seed(0)
-            lexicon = self.lexicon
-            model = EventTagger.from_encoder(
-                load_encoder(STUDENT), frames=list(lexicon.roles), roles=role_names(lexicon)
-            )
-            model.set_asset("lexicon", lexicon.to_bytes())
-            examples = self.frame_examples(self.exemplars(seed=0, each=5, each_ambiguous=12), exhaustive=False)
-            examples += 3 * self.frame_examples(self.sentences("train"), exhaustive=True)
-            self.train(
-                model,
-                examples,
-                Schedule(batch_tokens=768, learning_rate=2e-4, head_learning_rate=2e-3, checkpoints=16),
-                draft,
-                0.0,
-            )
-
-        return stage(self.work / "frame-parser", make)
-
     def gold(self, *, held_out: bool) -> list[Document]:
         return [each for each in sw100.documents(self.sw100, "dev") if (each.fields["domain"] == HELD_OUT) == held_out]
 
-    def report(self, name: str, model: EventTagger, encoder: str) -> None:
-        tagger = LoadedTagger.from_model(model, AutoTokenizer.from_pretrained(encoder).backend_tokenizer)
-        gold = self.gold(held_out=True)
-        scores = score(gold, tagger.detector().annotate(gold), detailed=False)
-        print(
-            f"{name} on {HELD_OUT}: {scores['strict']['f1']:.1%} strict, {scores['partial']['f1']:.1%} partial",
-            flush=True,
-        )
+    @cached_property
+    def lines(self) -> list[str]:
+        return [line for each in read(self.articles) for line in each.text.splitlines()]
 
     @cached_property
     def paragraphs(self) -> list[str]:
         """Simple Wikipedia's paragraphs, those richest in words that the earlier ones lack first."""
-        return cached(self.work / "paragraphs.json", lambda: varied_paragraphs(self.articles, words=1_200_000))
+        return cached(self.work / "paragraphs.json", lambda: varied_paragraphs(self.lines, words=TAUGHT_WORDS))
+
+    def model_labels(self, split: str) -> list[Document]:
+        def make(draft: Path) -> None:
+            records = self.sentences("train") + self.sentences("exemplars")
+            write(labelled_passages(self.lines + [record["text"] for record in records]), draft, "jsonl")
+
+        passages = read(stage(self.work / "model-labels.jsonl", make), labelled=True)
+        return [each for each in passages if each.fields["split"] == split]
 
     def distant_labels(self) -> list[Document]:
         """RULE's labels, with its doubts masked: on Simple Wikipedia, and on SemCor with its own senses."""
@@ -199,58 +143,79 @@ class Recipe:
 
         return list(read(stage(self.work / "distant.jsonl", make), labelled=True))
 
-    def distant_teacher(self) -> Path:
-        """The teacher before it has seen any gold label."""
+    def trained(
+        self,
+        name: str,
+        start: Callable[[], EventTagger],
+        lessons: Callable[[], list[Example]],
+        schedule: Schedule,
+        *,
+        dropout: float = 0.0,
+    ) -> Path:
+        """A stage of training. Its model and its examples are made only if it has not been run."""
 
         def make(draft: Path) -> None:
             set_seed(0)
-            model = EventTagger.from_encoder(load_encoder(TEACHER))
-            examples = tagged(self.distant_labels(), TEACHER)
-            self.train(model, examples, Schedule(batch_tokens=640, learning_rate=7e-5, checkpoints=4), draft, 0.0)
-            self.report("distant teacher", model, TEACHER)
+            model, examples = start(), lessons()
+            print(f"{sum(map(len, examples)) * schedule.epochs:,} tokens", flush=True)
+            model.get_input_embeddings().requires_grad_(False)  # faster, and rare words keep their meaning
+            if is_teacher := len(layers := model.encoder.encoder.layer) > 6:
+                model.encoder.embeddings.requires_grad_(False)
+                layers[:3].requires_grad_(False)
+            model.encoder.set_attn_implementation("eager")  # the faster one to train on a CPU
+            set_dropout(model, dropout)
+            fit(model, examples, schedule, self.work / "checkpoints" / draft.name)
+            model.save_pretrained(draft)
+            AutoTokenizer.from_pretrained(TEACHER if is_teacher else STUDENT).save_pretrained(draft)
 
-        return stage(self.work / "distant-teacher", make)
+        return stage(self.work / name, make)
+
+    def distant_teacher(self) -> Path:
+        """The teacher before it has seen any label but RULE's."""
+        return self.trained(
+            "distant-teacher",
+            lambda: EventTagger.from_encoder(load_encoder(TEACHER)),
+            lambda: tagged(self.distant_labels(), TEACHER),
+            Schedule(batch_tokens=640, learning_rate=7e-5, checkpoints=4),
+        )
 
     def teacher(self) -> Path:
-        def make(draft: Path) -> None:
-            model = EventTagger.from_pretrained(self.distant_teacher())
-            schedule = Schedule(epochs=3, batch_tokens=320, learning_rate=3e-5, head_learning_rate=1e-4, checkpoints=1)
-            self.train(model, tagged(self.gold(held_out=False), TEACHER), schedule, draft, 0.1)
-            self.report("teacher", model, TEACHER)
-
-        return stage(self.work / "teacher", make)
+        return self.trained(
+            "teacher",
+            lambda: EventTagger.from_pretrained(self.distant_teacher()),
+            lambda: tagged(self.model_labels("train") + 2 * self.gold(held_out=False), TEACHER),
+            Schedule(epochs=2, batch_tokens=512, learning_rate=5e-5, head_learning_rate=2e-4, checkpoints=4),
+            dropout=0.1,
+        )
 
     @cached_property
     def teacher_reader(self) -> Reader:
-        folder = self.teacher()
-        model = EventTagger.from_pretrained(folder, dtype=torch.bfloat16 if has_fast_bfloat16() else torch.float32)
-        model.to("cuda" if torch.cuda.is_available() else "cpu")
-        reader = LoadedTagger.from_model(model, AutoTokenizer.from_pretrained(folder).backend_tokenizer).reader
-        reader.engine.threads = 1 if torch.cuda.is_available() else usable_cores()
-        return reader
+        return LoadedTagger.from_folder(self.quantized(self.teacher())).reader
 
-    def soft_labels(self, name: str, texts: list[str], split: Callable[[str], Iterable[Sentence]]) -> list[np.ndarray]:
-        """Tag probabilities for the words of each text: the teacher's, with a vote for RULE wherever it is sure."""
+    def soft_labels(
+        self, name: str, texts: list[str], split: Callable[[str], Iterable[Sentence]], *, with_rule: bool = False
+    ) -> list[np.ndarray]:
+        """The teacher's tag probabilities for the words of each text. RULE has a vote wherever it is sure."""
 
         def label(part: list[str], draft: Path) -> None:
-            read = self.teacher_reader(part, lambda text, sentence, outputs: [softmax(outputs["logits"])], split)
-            torch.set_num_threads(1)  # a batch on each core is faster than every core on each batch
+            read = self.teacher_reader(part, lambda text, sentence, outputs: [outputs["logits"]], split)
             rows = [np.concatenate(sentences).astype(np.float16) for sentences in read]
-            torch.set_num_threads(usable_cores())
-            save_file({"rows": np.concatenate(rows), "ends": np.cumsum([len(each) for each in rows])}, draft)
+            save_file({"logits": np.concatenate(rows), "ends": np.cumsum([len(each) for each in rows])}, draft)
 
         labels = []
         for start in range(0, len(texts), 2500):
             part = texts[start : start + 2500]
             taught = load_file(stage(self.work / "soft" / f"{name}-{start}", partial(label, part)))
-            votes = np.array(cached(self.work / "votes" / f"{name}-{start}", partial(rule_tags, part)))[:, None]
-            blend = (1 - RULE_SHARE) * taught["rows"] + RULE_SHARE * (votes == np.arange(len(TAGS)))
-            labels += np.split(np.where(votes == MASKED, taught["rows"], blend).astype(np.float16), taught["ends"][:-1])
+            rows = softmax(taught["logits"].astype(np.float32) / TEMPERATURE)
+            if with_rule:
+                votes = np.array(cached(self.work / "votes" / f"{name}-{start}", partial(rule_tags, part)))[:, None]
+                rows += np.where(votes == MASKED, 0, RULE_SHARE * ((votes == np.arange(len(TAGS))) - rows))
+            labels += np.split(rows, taught["ends"][:-1])
         return labels
 
-    def taught_text(self, name: str, texts: list[str]) -> list[Example]:
+    def taught_text(self, name: str, texts: list[str], *, with_rule: bool) -> list[Example]:
         examples = []
-        for text, rows in zip(texts, self.soft_labels(name, texts, split_sentences), strict=True):
+        for text, rows in zip(texts, self.soft_labels(name, texts, split_sentences, with_rule=with_rule), strict=True):
             for window in (window for _, windows in self.windows(split_sentences(text)) for window in windows):
                 examples.append(Example(window, rows[: len(window.word_starts)]))
                 rows = rows[len(window.word_starts) :]
@@ -264,82 +229,82 @@ class Recipe:
 
     @cached_property
     def taught(self) -> dict[str, list[Example]]:
+        """`phrases` and `particles` look as if they hold a discontinuous nugget, which plain text has too few of."""
+        labelled = {each.text for each in self.model_labels("train") + self.model_labels("validation")}
+        used = labelled | set(self.paragraphs)
+        unused = [line for line in self.lines if line not in used]
+        phrases = sentences_like(LIGHT_VERB, unused, count=12000) + sentences_like(MOVED_PARTICLE, unused, count=2000)
+        short = [each for each in self.sentences("exemplars") if each["text"].count(" ") <= 20]
+        particles = [each for each in short if MOVED_PARTICLE.search(each["text"])][::2]
+        exemplars = self.exemplars(seed=1, each=1, each_ambiguous=4)
+        paragraphs = [each for each in self.paragraphs if each not in labelled]
         return {
-            "wikipedia": self.taught_text("wikipedia", first_words(self.paragraphs, TAUGHT_WORDS)),
-            "exemplars": self.taught_framenet(
-                "exemplars", self.exemplars(seed=1, each=1, each_ambiguous=3), exhaustive=False
-            ),
+            "wikipedia": self.taught_text("wikipedia", paragraphs, with_rule=True),
+            "phrases": self.taught_text("phrases", phrases, with_rule=False),
+            "exemplars": self.taught_framenet("exemplars", exemplars, exhaustive=False),
+            "particles": self.taught_framenet("particles", particles, exhaustive=False),
             "full text": self.taught_framenet("full-text", self.sentences("train"), exhaustive=True),
         }
 
-    @cached_property
-    def taught_phrases(self) -> list[Example]:
-        """Sentences that look as if they hold a discontinuous nugget, which plain text has too few of."""
-        unused = self.paragraphs[len(first_words(self.paragraphs, TAUGHT_WORDS)) :]
-        bounds = ((text, each.spans) for text in unused for each in split_sentences(text) if len(each.words) <= 26)
-        sentences = [text[spans[0][0] : spans[-1][1]] for text, spans in bounds]
-        texts = [each for each in sentences if MOVED_PARTICLE.search(each)][:600]
-        texts += [each for each in sentences if LIGHT_VERB.search(each)][:1900]
-        records = [each for each in self.sentences("exemplars") if each["text"].count(" ") <= 20]
-        records = [each for each in records if MOVED_PARTICLE.search(each["text"])]
-        records = random.Random(0).sample(records, min(1800, len(records)))
-        return self.taught_text("phrases", texts) + self.taught_framenet("particles", records, exhaustive=False)
+    def framenet_lessons(self, *, seed: int, each: int, passes: int) -> list[Example]:
+        exemplars = self.frame_examples(self.exemplars(seed=seed, each=each, each_ambiguous=12), exhaustive=False)
+        return exemplars + passes * self.frame_examples(self.sentences("train"), exhaustive=True)
+
+    def frame_parser(self) -> Path:
+        """The student's first lessons: FrameNet alone, in two rounds."""
+
+        def new_model() -> EventTagger:
+            frames, roles = list(self.lexicon.roles), role_names(self.lexicon)
+            model = EventTagger.from_encoder(load_encoder(STUDENT), frames=frames, roles=roles)
+            model.set_asset("lexicon", self.lexicon.to_bytes())
+            return model
+
+        first = self.trained(
+            "frame-parser-0",
+            new_model,
+            partial(self.framenet_lessons, seed=0, each=5, passes=3),
+            Schedule(batch_tokens=768, learning_rate=2e-4, head_learning_rate=2e-3, checkpoints=16),
+        )
+        return self.trained(
+            "frame-parser",
+            lambda: EventTagger.from_pretrained(first),
+            partial(self.framenet_lessons, seed=2, each=2, passes=2),
+            Schedule(batch_tokens=768, learning_rate=1e-4, checkpoints=4),
+        )
 
     def student_lessons(self) -> list[Example]:
-        examples = 2 * self.taught["wikipedia"] + self.taught["exemplars"] + 2 * self.taught["full text"]
-        return examples + self.frame_examples(self.exemplars(seed=2, each=0, each_ambiguous=3), exhaustive=False)
+        taught = [example for examples in self.taught.values() for example in examples]
+        repeated = 2 * list(filter(is_instructive, taught)) + 2 * self.taught["full text"]
+        return taught + repeated + 2 * tagged(self.model_labels("train") + self.gold(held_out=False), STUDENT)
 
     def student(self) -> Path:
-        def make(draft: Path) -> None:
-            model = EventTagger.from_pretrained(self.frame_parser())
-            self.train(model, self.student_lessons(), STUDENT_SCHEDULE, draft, 0.0)
-            self.report("student", model, STUDENT)
-
-        return stage(self.work / "student", make)
+        return self.trained(
+            "student", lambda: EventTagger.from_pretrained(self.frame_parser()), self.student_lessons, STUDENT_SCHEDULE
+        )
 
     def final_lessons(self, gold: list[Document]) -> list[Example]:
-        return 4 * tagged(gold, STUDENT) + self.taught_phrases + self.reminders(1200, seed=0)
-
-    def reminders(self, count: int, *, seed: int) -> list[Example]:
         """FrameNet and the teacher's labels stay in the mix, or the student forgets them."""
-        samples = (random.Random(seed).sample(each, min(count, len(each))) for each in self.taught.values())
-        return [example for sample in samples for example in sample]
+        reminders = (random.Random(0).sample(each, min(1500, len(each))) for each in self.taught.values())
+        return tagged(self.model_labels("train") + 2 * gold, STUDENT) + [each for part in reminders for each in part]
 
     def finished(self, name: str, gold: list[Document]) -> Path:
-        def make(draft: Path) -> None:
-            model = EventTagger.from_pretrained(self.student())
-            self.train(model, self.final_lessons(gold), FINAL_SCHEDULE, draft, 0.1)
-
-        return stage(self.work / name, make)
-
-    @cached_property
-    def energy_sentences(self) -> list[Document]:
-        """WordNet files light and heat under processes, and the guidelines do not. RULE's labels say so."""
-        texts = [each["text"] for each in self.sentences("exemplars") if each["text"].count(" ") <= 16]
-        texts = random.Random(0).sample(found := list(filter(ENERGY.search, texts)), min(450, len(found)))
-        return [RuleDetector().training_labels(Document("", "\n\n".join(texts)))]
-
-    def polishing_lessons(self, gold: list[Document]) -> list[Example]:
-        return tagged(2 * self.energy_sentences + gold, STUDENT) + self.reminders(300, seed=1)
-
-    def polished(self, name: str, gold: list[Document]) -> Path:
-        def make(draft: Path) -> None:
-            model = EventTagger.from_pretrained(self.finished(name, gold))
-            self.train(model, self.polishing_lessons(gold), POLISHING_SCHEDULE, draft, 0.1)
-
-        return stage(self.work / f"{name}-polished", make)
+        return self.trained(
+            name,
+            lambda: EventTagger.from_pretrained(self.student()),
+            lambda: self.final_lessons(gold),
+            FINAL_SCHEDULE,
+            dropout=0.1,
+        )
 
     def quantized(self, source: Path, calibration: list[float] | None = None) -> Path:
         """Without `calibration`, it is fitted on the held-out domain."""
 
         def make(draft: Path) -> None:
-            tokenizer = AutoTokenizer.from_pretrained(STUDENT)
+            tokenizer = AutoTokenizer.from_pretrained(source)
             sample = self.paragraphs[:60] + [record["text"] for record in self.sentences("train")[::15]]
             model = optimize(EventTagger.from_pretrained(source), tokenizer.backend_tokenizer, sample)
             reader = LoadedTagger.from_model(model, tokenizer.backend_tokenizer).reader
             model.config.calibration = calibration or fit_calibration(reader, self.gold(held_out=True))
-            if calibration is None:
-                self.report(draft.name, model, STUDENT)
             model.save_pretrained(draft)
             tokenizer.save_pretrained(draft)
 
@@ -347,30 +312,36 @@ class Recipe:
 
     def candidate(self) -> Path:
         """The whole recipe without the held-out domain: the model to choose and calibrate by."""
-        return self.quantized(self.polished("candidate", self.gold(held_out=False)))
+        return self.quantized(self.finished("candidate", self.gold(held_out=False)))
 
     def control(self) -> Path:
         """The candidate without FrameNet: the same nugget labels, to show what the frame heads cost."""
-
-        def make(draft: Path) -> None:
-            set_seed(0)
-            model = EventTagger.from_encoder(load_encoder(STUDENT))
-            gold = self.gold(held_out=False)
-            for output, lessons, schedule, dropout in (
-                (draft.with_name("control-student"), self.student_lessons(), STUDENT_SCHEDULE, 0.0),
-                (draft.with_name("control-finished"), self.final_lessons(gold), FINAL_SCHEDULE, 0.1),
-                (draft, self.polishing_lessons(gold), POLISHING_SCHEDULE, 0.1),
-            ):
-                examples = [Example(each.window, each.tags) for each in lessons if each.tags is not None]
-                self.train(model, examples, schedule, output, dropout)
-            self.report("without frame heads", model, STUDENT)
-            self.report("with frame heads", EventTagger.from_pretrained(self.polished("candidate", gold)), STUDENT)
-
-        return stage(self.work / "control", make)
+        student = self.trained(
+            "control-student",
+            lambda: EventTagger.from_encoder(load_encoder(STUDENT)),
+            lambda: nuggets_only(self.student_lessons()),
+            STUDENT_SCHEDULE,
+        )
+        finished = self.trained(
+            "control",
+            lambda: EventTagger.from_pretrained(student),
+            lambda: nuggets_only(self.final_lessons(self.gold(held_out=False))),
+            FINAL_SCHEDULE,
+            dropout=0.1,
+        )
+        return self.quantized(finished)
 
     def final(self) -> Path:
         calibration = read_config(self.candidate())["calibration"]
-        return self.quantized(self.polished("final", sw100.documents(self.sw100, "dev")), calibration)
+        return self.quantized(self.finished("final", sw100.documents(self.sw100, "dev")), calibration)
+
+    def report(self, folder: Path) -> None:
+        detector = LoadedTagger.from_folder(folder).detector()
+        for part, gold in ((HELD_OUT, self.gold(held_out=True)), ("model labels", self.model_labels("validation"))):
+            scores = score(gold, detector.annotate(gold), detailed=False)
+            f1 = ", ".join(f"{kind} {scores[kind]['f1']:.1%}" for kind in ("strict", "partial"))
+            recalls = ", ".join(f"{shape} {each['strict']['recall']:.1%}" for shape, each in scores["by_shape"].items())
+            print(f"{folder.name} on {part}: F1 {f1}; recall {recalls}", flush=True)
 
 
 def main() -> None:
@@ -378,11 +349,15 @@ def main() -> None:
     parser.add_argument("--articles", type=Path, required=True, help="Simple Wikipedia, without SW100's articles")
     parser.add_argument("--sw100", type=Path, help="default: download it")
     parser.add_argument("--work", type=Path, default=Path("runs/default"))
-    parser.add_argument("--until", choices=("frame_parser", "teacher", "student", "candidate", "control"))
+    parser.add_argument(
+        "--until",
+        choices=("distant_teacher", "teacher", "student", "candidate", "control"),
+        help="stop at this stage, and score it on held-out data",
+    )
     options = parser.parse_args()
     recipe = Recipe(options.work, options.sw100, options.articles)
     if options.until:
-        getattr(recipe, options.until)()
+        recipe.report(getattr(recipe, options.until)())
     else:
         shutil.copytree(recipe.final(), BUNDLED / "default", dirs_exist_ok=True)
 

@@ -45,12 +45,20 @@ class FrameLabeller:
         head = nugget[: words.index("of", 1)] if "of" in words[1:] else nugget
         content = [word for word, form in zip(head, words, strict=False) if form not in _FUNCTION_WORDS] or nugget
         if words[0] not in _LIGHT_VERBS and self.kind(nugget, outputs) == "verbal":
-            return nugget[:1]
+            # "came under attack" is an attack, and not an arrival.
+            return (content[-1],) if self._is_typed_noun(sentence, (content[-1],), outputs) else nugget[:1]
         if words[0] in _LIGHT_VERBS or sentence.words[content[-1]].islower():
             return (content[-1],)
         # In a name such as "Hurricane Katrina", the common noun.
         listed = [word for word in content if sentence.words[word].lower() in self.lexicon.forms]
         return ((listed or content)[-1],)
+
+    def _is_typed_noun(self, sentence: Sentence, target: Nugget, outputs: Arrays) -> bool:
+        form = word_form(sentence.words, target)
+        if not self.knows(form) or self.kind(target, outputs) != "nominal":
+            return False
+        frame, _, lemma = self.choose(sentence, target, outputs)
+        return form in self.mapping.forms or bool(self.mapping.type_of(frame, lemma or form, "nominal"))
 
     def kind(self, target: Nugget, outputs: Arrays) -> str:
         return TARGET_KINDS[1 + int(outputs["target_logits"][target[0], 1:].argmax())]

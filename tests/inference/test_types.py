@@ -56,6 +56,22 @@ def test_an_example_of_each(default, frame_rules, subtype, text):
     assert subtype in [event["type"] for event in frame_rules(text)]
 
 
+@pytest.mark.parametrize(
+    ("text", "subtype"),
+    [
+        ("The patrol came under attack.", "Conflict.Attack"),
+        ("The tenants filed a lawsuit.", "Justice.Sue"),
+        ("He committed a murder.", "Life.Die"),
+        ("He suffered injuries.", "Life.Injure"),
+        ("Police made an arrest.", "Justice.Arrest-Jail"),
+        ("Ten people lost their lives.", "Life.Die"),
+        ("A suicide bombing shook the town.", "Conflict.Attack"),
+    ],
+)
+def test_a_phrase_has_the_type_of_its_meaning(default, text, subtype):
+    assert {event["type"] for event in default(text)} - {None} == {subtype}
+
+
 @pytest.mark.parametrize("text", ["She started to cry.", "He gave her a smile.", "She chose the salad."])
 def test_loose_entries_are_for_frame_rules_alone(default, frame_rules, text):
     assert {event["type"] for event in default(text)} == {None}

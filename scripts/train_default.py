@@ -5,7 +5,7 @@ import random
 import shutil
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -314,22 +314,23 @@ class Recipe:
         """The whole recipe without the held-out domain: the model to choose and calibrate by."""
         return self.quantized(self.finished("candidate", self.gold(held_out=False)))
 
-    def control(self) -> Path:
-        """The candidate without FrameNet: the same nugget labels, to show what the frame heads cost."""
-        student = self.trained(
-            "control-student",
-            lambda: EventTagger.from_encoder(load_encoder(STUDENT)),
-            lambda: nuggets_only(self.student_lessons()),
-            STUDENT_SCHEDULE,
-        )
-        finished = self.trained(
-            "control",
-            lambda: EventTagger.from_pretrained(student),
-            lambda: nuggets_only(self.final_lessons(self.gold(held_out=False))),
-            FINAL_SCHEDULE,
-            dropout=0.1,
-        )
-        return self.quantized(finished)
+    def compare_heads(self) -> None:
+        """What the frame heads cost: two small students with the same nugget labels, one of them without FrameNet."""
+
+        def lessons() -> list[Example]:
+            taught = [example for examples in self.taught.values() for example in examples]
+            return taught[::4] + tagged(self.model_labels("train") + 2 * self.gold(held_out=False), STUDENT)
+
+        schedule = replace(STUDENT_SCHEDULE, checkpoints=4)
+        for name, start, examples in (
+            ("with-frames", lambda: EventTagger.from_pretrained(self.frame_parser()), lessons),
+            (
+                "without-frames",
+                lambda: EventTagger.from_encoder(load_encoder(STUDENT)),
+                lambda: nuggets_only(lessons()),
+            ),
+        ):
+            self.report(self.trained(name, start, examples, schedule))
 
     def final(self) -> Path:
         calibration = read_config(self.candidate())["calibration"]
@@ -351,12 +352,15 @@ def main() -> None:
     parser.add_argument("--work", type=Path, default=Path("runs/default"))
     parser.add_argument(
         "--until",
-        choices=("distant_teacher", "teacher", "student", "candidate", "control"),
+        choices=("distant_teacher", "teacher", "student", "candidate"),
         help="stop at this stage, and score it on held-out data",
     )
+    parser.add_argument("--compare-heads", action="store_true", help="measure nugget F1 with and without frame heads")
     options = parser.parse_args()
     recipe = Recipe(options.work, options.sw100, options.articles)
-    if options.until:
+    if options.compare_heads:
+        recipe.compare_heads()
+    elif options.until:
         recipe.report(getattr(recipe, options.until)())
     else:
         shutil.copytree(recipe.final(), BUNDLED / "default", dirs_exist_ok=True)

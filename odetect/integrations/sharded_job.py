@@ -13,7 +13,7 @@ from odetect import __version__
 from odetect.detectors import NAMES, model_folder
 from odetect.errors import OdetectError
 from odetect.events import Document
-from odetect.files import fingerprint, staged
+from odetect.files import BUNDLED, fingerprint, staged
 from odetect.formats import read_source
 from odetect.formats.records import STANDARD_INPUT, Source
 from odetect.integrations.datatrove import EventDetector, PipelineStep
@@ -96,7 +96,8 @@ def detect_in_shards(
 
     if any(source.path == STANDARD_INPUT for source in sources):
         raise OdetectError("--workers reads files, not standard input")
-    model_files = [] if model in NAMES else [file for file in sorted(model_folder(model).iterdir()) if file.is_file()]
+    own_files = [] if model in NAMES else model_folder(model).iterdir()
+    model_files = sorted(filter(Path.is_file, [*BUNDLED.rglob("*"), *own_files]))
     model_files += [
         Path(value) for value in options.values() if isinstance(value, str | Path) and Path(value).is_file()
     ]

@@ -1,11 +1,14 @@
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import time
 
 from samples import labelled_sentences, write_jsonl
+
+from odetect.files import BUNDLED
 
 SHARED_JOB = """import sys
 from datatrove.executor import LocalPipelineExecutor
@@ -30,7 +33,7 @@ def test_two_processes_share_a_job_through_one_folder(tmp_path, default):
     assert all(row["metadata"]["events"] == default(row["text"]) for row in rows)
 
 
-def test_a_killed_job_resumes_and_equals_one_process(cli, tmp_path):
+def test_a_killed_job_resumes_and_equals_one_process(cli, tmp_path, monkeypatch):
     records = [
         {"id": "same", "text": record["text"], "n": number} for number, record in enumerate(labelled_sentences() * 8)
     ]
@@ -45,6 +48,10 @@ def test_a_killed_job_resumes_and_equals_one_process(cli, tmp_path):
     assert not (tmp_path / "out.jsonl").exists()
     assert "other model or options" in cli(*arguments, "--threshold", "0.9").err
     assert "other inputs" in cli("detect", "other.jsonl", *arguments[2:]).err
+    with monkeypatch.context() as upgrade:
+        shutil.copytree(BUNDLED / "default", tmp_path / "upgraded" / "default")
+        upgrade.setattr("odetect.integrations.sharded_job.BUNDLED", tmp_path / "upgraded")
+        assert "other model or options" in cli(*arguments).err
 
     # A mark in a finished shard survives only if that shard is not redone.
     finished = job / "shards" / f"{next(job.glob('logs/completions/*')).name}.jsonl"

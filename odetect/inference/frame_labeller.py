@@ -23,6 +23,8 @@ _FUNCTION_WORDS = frozenset(
     they these them that one and""".split()
 )
 
+Choice = tuple[str, float, str | None]
+
 
 class FrameLabeller:
     def __init__(self, engine: Engine, lexicon: Lexicon, roles: Sequence[str], mapping: TypeMapping) -> None:
@@ -54,16 +56,26 @@ class FrameLabeller:
         return ((listed or content)[-1],)
 
     def _is_typed_noun(self, sentence: Sentence, target: Nugget, outputs: Arrays) -> bool:
-        form = word_form(sentence.words, target)
-        if not self.knows(form) or self.kind(target, outputs) != "nominal":
+        if not self.knows(word_form(sentence.words, target)) or self.kind(target, outputs) != "nominal":
             return False
-        frame, _, lemma = self.choose(sentence, target, outputs)
-        return form in self.mapping.forms or bool(self.mapping.type_of(frame, lemma or form, "nominal"))
+        return bool(self._type(sentence, target, outputs, self.choose(sentence, target, outputs)))
+
+    def _type(self, sentence: Sentence, target: Nugget, outputs: Arrays, choice: Choice | None) -> str | None:
+        form = word_form(sentence.words, target)
+        if not self.mapping.suits(form, sentence.words, target[0]):
+            return None
+        if form in self.mapping.forms or choice is None:
+            return self.mapping.forms.get(form)
+        frame, _, lemma = choice
+        # A guessed frame is near the word's meaning, which is too far for a type: "game" gets Hostile_encounter.
+        if frame not in self.mapping.frames or (lemma is None and not self.mapping.loose):
+            return None
+        return self.mapping.type_of(frame, lemma or form, self.kind(target, outputs))
 
     def kind(self, target: Nugget, outputs: Arrays) -> str:
         return TARGET_KINDS[1 + int(outputs["target_logits"][target[0], 1:].argmax())]
 
-    def choose(self, sentence: Sentence, target: Nugget, outputs: Arrays) -> tuple[str, float, str | None]:
+    def choose(self, sentence: Sentence, target: Nugget, outputs: Arrays) -> Choice:
         """The likeliest frame, its probability, and the target's lemma if FrameNet lists it."""
         listed = self.lexicon.forms.get(word_form(sentence.words, target), {})
         logits = outputs["frame_logits"][target[0]].copy()
@@ -73,7 +85,7 @@ class FrameLabeller:
         best = max(ids, key=logits.__getitem__) if ids else int(logits.argmax())
         return self.frames[best], float(softmax(logits)[best]), listed.get(self.frames[best])
 
-    def frame(self, sentence: Sentence, target: Nugget, outputs: Arrays) -> tuple[str, float, str | None] | None:
+    def frame(self, sentence: Sentence, target: Nugget, outputs: Arrays) -> Choice | None:
         """The same, unless FrameNet lacks the word and the model is unsure."""
         _, chance, lemma = choice = self.choose(sentence, target, outputs)
         is_guessable = chance >= _UNLISTED_WORD_CONFIDENCE and word_form(sentence.words, target) not in _FUNCTION_WORDS
@@ -81,14 +93,12 @@ class FrameLabeller:
 
     def label(self, event: Event, text: str, sentence: Sentence, target: Nugget, outputs: Arrays) -> None:
         """Fill in the event's frame and type, and its `arguments` if it has that key."""
-        form = word_form(sentence.words, target)
-        event["type"] = self.mapping.forms.get(form)
-        if not (choice := self.frame(sentence, target, outputs)):
+        choice = self.frame(sentence, target, outputs)
+        event["type"] = self._type(sentence, target, outputs, choice)
+        if choice is None:
             return
-        frame, chance, lemma = choice
+        frame, chance, _ = choice
         event["frame"], event["frame_score"] = frame, round(chance, 4)
-        if frame in self.mapping.frames and not event["type"]:
-            event["type"] = self.mapping.type_of(frame, lemma or form, self.kind(target, outputs))
         if "arguments" in event:
             event["arguments"] = self.arguments(text, sentence, target, frame, outputs)
 

@@ -2,16 +2,18 @@
 
 import os
 import tomllib
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from odetect.errors import OdetectError
 from odetect.files import BUNDLED
+from odetect.segmentation import as_sentence
 
 _SECTIONS = ("verbal", "nominal")
 _NO_TYPE = "none"
+_THE_WORD = "_"
 
 
 def did_you_mean(name: str, known: Collection[str]) -> str:
@@ -23,9 +25,19 @@ def _is_word_lists(table: Any) -> bool:
     return all(isinstance(each, list) and all(isinstance(word, str) for word in each) for each in lists)
 
 
+def _is_context_rule(rule: Any) -> bool:
+    return _is_word_lists(rule) and "words" in rule and rule.keys() <= {"words", "needs", "unless"}
+
+
+def _spaced(cue: str) -> str:
+    """Split as a sentence is, so that a cue such as `world's _` is found in one."""
+    return f" {' '.join(as_sentence(cue).words).lower()} "
+
+
 class TypeMapping:
     def __init__(self, path: str | os.PathLike[str] | None, frames: Collection[str], *, loose: bool = False) -> None:
-        """`loose` includes the entries that are marked so: more recall, less precision."""
+        """`loose` includes the entries that are marked so, and doubts no sense: more recall, less precision."""
+        self.loose = loose
         self.path = Path(path or BUNDLED / "ace.toml")
         self._by_frame: dict[tuple[str, str], str] = {}
         self._by_word: dict[tuple[str, str, str], str] = {}
@@ -37,9 +49,13 @@ class TypeMapping:
         if not _is_word_lists(forms):
             raise OdetectError(f'{self.path}: each entry of [forms] must be "A.Type" = ["spelling"]')
         self.forms = {form.lower(): name for name, spellings in forms.items() for form in spellings}
+        self._cues: dict[str, list[tuple[list[str], list[str]]]] = {}
+        self._add_context(sections.pop("context", []))
         for section, entries in sections.items():
             if section not in _SECTIONS or not isinstance(entries, dict):
-                raise OdetectError(f"{self.path}: entries belong under [verbal], [nominal] or [forms], not {section!r}")
+                raise OdetectError(
+                    f"{self.path}: entries belong under [verbal], [nominal], [forms] or [[context]], not {section!r}"
+                )
             for frame, entry in entries.items():
                 if frame not in frames and path is not None:
                     raise OdetectError(f"{self.path}: {frame!r} is not a frame. {did_you_mean(frame, frames)}")
@@ -62,6 +78,26 @@ class TypeMapping:
         if "type" in entry and (loose or not entry.get("loose")):
             self._by_frame[section, frame] = entry["type"]
         self._by_word |= {(section, frame, lemma.lower()): name for name, lemmas in words.items() for lemma in lemmas}
+
+    def _add_context(self, rules: Any) -> None:
+        if not (isinstance(rules, list) and all(map(_is_context_rule, rules))):
+            raise OdetectError(
+                f'{self.path}: each [[context]] takes words = ["spelling"], needs = ["cue"] and unless = ["cue"]'
+            )
+        for rule in rules:
+            needs, unless = (list(map(_spaced, rule.get(key, []))) for key in ("needs", "unless"))
+            for form in rule["words"]:
+                self._cues.setdefault(form.lower(), []).append((needs, unless))
+
+    def suits(self, form: str, words: Sequence[str], position: int) -> bool:
+        """Whether the [[context]] rules let the word at `position` have a type."""
+        if self.loose or form not in self._cues:
+            return True
+        sentence = " ".join(["", *words[:position], _THE_WORD, *words[position + 1 :], ""]).lower()
+        return all(
+            (not needs or any(cue in sentence for cue in needs)) and not any(cue in sentence for cue in unless)
+            for needs, unless in self._cues[form]
+        )
 
     def type_of(self, frame: str, lemma: str, kind: str) -> str | None:
         section = kind if kind in _SECTIONS else "nominal"

@@ -78,6 +78,42 @@ def test_loose_entries_are_for_frame_rules_alone(default, frame_rules, text):
     assert frame_rules(text)
 
 
+@pytest.mark.parametrize(
+    ("subtype", "right", "wrong"),
+    [
+        ("Justice.Release-Parole", "He was released on Friday.", "The album was released on Friday."),
+        ("Justice.Release-Parole", "The gang released two hostages.", "Police released a photo after the arrest."),
+        ("Justice.Arrest-Jail", "He is being held in a military prison.", "The race was held at the speedway."),
+        ("Justice.Arrest-Jail", "The arrest shocked them.", "The cardiac arrest shocked them."),
+        ("Justice.Charge-Indict", "He was charged with fraud.", "The bank charged him a fee."),
+        ("Justice.Trial-Hearing", "The murder trial began.", "The clinical trial began."),
+        ("Conflict.Attack", "He survived the attack.", "He survived a heart attack."),
+        ("Conflict.Attack", "They launched missiles at the port.", "Airbus launched the plane in 1984."),
+        ("Conflict.Attack", "They won the battle.", "They won the tournament, and the Olympic Games."),
+        ("Personnel.Nominate", "The party nominated her for governor.", "She was nominated for an Academy Award."),
+        ("Movement.Transport", "The troops reached Kabul.", "The song reached number three."),
+        ("Life.Die", "They mourned his death.", "They came to his funeral, after the autopsy."),
+    ],
+)
+def test_another_sense_of_a_word_has_no_type(default, subtype, right, wrong):
+    assert subtype in [event["type"] for event in default(right)]
+    assert subtype not in [event["type"] for event in default(wrong)]
+
+
+def test_a_cue_with_the_word_in_it_counts_at_that_place_alone(default):
+    events = default("He had a heart attack during the rebel attack.")
+    assert [event["type"] for event in events if "attack" in event["text"]] == [None, "Conflict.Attack"]
+
+
+def test_context_rules_of_ones_own(tmp_path):
+    rules = """[[context]]\nwords = ["Bought"]\nneeds = ["_ Acme's", "shares"]\nunless = ["toy"]"""
+    (tmp_path / "own.toml").write_text(f'[verbal]\nCommerce_buy = "Deal"\n{rules}')
+    text = "We bought Acme's plant. We bought shares. We bought timeshares. We bought toy shares."
+    types = [event["type"] for event in odetect.load(mapping=tmp_path / "own.toml")(text)]
+    assert types == ["Deal", "Deal", None, None]
+    assert len(odetect.load("frame-rules", mapping=tmp_path / "own.toml")(text)) == 4
+
+
 def test_the_bundled_mapping_names_real_frames(default):
     assert default.labeller.mapping.frames <= set(default.frames)
 
@@ -111,6 +147,8 @@ def test_an_ontology_of_ones_own(tmp_path):
         ('[verbs]\nAttack = "X"', "belong under"),
         ("[verbal]\nAttack = 3", "Attack must be"),
         ('[forms]\nX = "sued"', r"\[forms\]"),
+        ('[context]\nwords = ["held"]', r"each \[\[context"),
+        ('[[context]]\nwords = ["held"]\nneed = ["jail"]', r"each \[\[context"),
         ("[verbal", "not a readable TOML"),
     ],
 )

@@ -114,6 +114,9 @@ def _add_graph(
             tensor.ClearField("raw_data")
     for node in proto.graph.node:
         node.input[:] = [shared.get(each, each) for each in node.input]
+        if node.op_type == "Gelu":  # the tanh form is faster, and differs by far less than an int8 step
+            node.ClearField("attribute")
+            node.attribute.append(onnx.helper.make_attribute("approximate", "tanh"))
     # The exporter's notes hold paths of this machine.
     for item in (
         proto,
